@@ -1,0 +1,161 @@
+"""Small array and picture operations that every stage shares. Points are (x, y) with y down."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def unit(vectors: Array) -> Array:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+
+
+def smoothstep(low: float | Array, high: float | Array, value: float | Array) -> Array:
+    """0 at `low`, easing to 1 at `high`."""
+    share = np.clip((value - low) / (high - low), 0, 1)
+    return np.asarray(share * share * (3 - 2 * share))
+
+
+def mix(start: Array, end: Array, share: Array) -> Array:
+    """`start` where `share` is 0 and `end` where it is 1. `share` may lack the last axis."""
+    share = share[..., None] if share.ndim < max(start.ndim, end.ndim) else share
+    return start + (end - start) * share
+
+
+def pick(image: Array, points: Array) -> Array:
+    """The pixels nearest to `points` (..., 2), held to the image."""
+    x = np.clip(np.rint(points[..., 0]).astype(int), 0, image.shape[1] - 1)
+    y = np.clip(np.rint(points[..., 1]).astype(int), 0, image.shape[0] - 1)
+    return image[y, x]
+
+
+def in_frame(shape: tuple[int, ...], points: Array) -> Array:
+    return ((points > -0.5) & (points < np.array(shape[1::-1]) - 0.5)).all(-1)
+
+
+def pixel_grid(shape: tuple[int, ...]) -> Array:
+    """(height, width, 2): each pixel's own (x, y)."""
+    return np.stack(np.meshgrid(np.arange(shape[1], dtype=np.float32), np.arange(shape[0], dtype=np.float32)), -1)
+
+
+def remap(image: Array, points: Array, interpolation: int = cv2.INTER_LINEAR) -> Array:
+    """`image` read at `points` (height, width, 2), its border repeated."""
+    x, y = (np.ascontiguousarray(points[..., axis], np.float32) for axis in (0, 1))
+    return cv2.remap(image, x, y, interpolation, borderMode=cv2.BORDER_REPLICATE)
+
+
+def resize(image: Array, shape: tuple[int, ...]) -> Array:
+    shrinks = shape[0] < image.shape[0]
+    return cv2.resize(image, (shape[1], shape[0]), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
+
+
+def blur(image: Array, sigma: float) -> Array:
+    """A Gaussian blur whose cost does not grow with `sigma` (pixels)."""
+    image = image.astype(np.float32, copy=False)
+    step = int(sigma / 2.5)
+    if step < 2:
+        return cv2.GaussianBlur(image, (0, 0), max(sigma, 0.01))
+    small = resize(image, (max(image.shape[0] // step, 1), max(image.shape[1] // step, 1)))
+    return resize(cv2.GaussianBlur(small, (0, 0), sigma / step), image.shape)
+
+
+def matte(mask: Array, sigma: float = 1.5) -> Array:
+    """`mask` with its stair steps smoothed over `sigma` pixels, and an edge as soft as a photo's."""
+    return (
+        smoothstep(0.5 - 0.55 / sigma, 0.5 + 0.55 / sigma, blur(mask, sigma)).astype(np.float32)
+        if sigma > 1.1
+        else blur(mask, sigma)
+    )
+
+
+def local_mean(image: Array, weight: Array, sigma: float) -> Array:
+    """The mean of `image` near each pixel, counting pixels by `weight`."""
+    weight = weight.astype(np.float32)
+    total = blur(weight, sigma) + 1e-6
+    if image.ndim == 3:
+        weight, total = weight[..., None], total[..., None]
+    return blur(image * weight, sigma) / total
+
+
+def spread(image: Array, known: Array) -> Array:
+    """`image` where it is `known` (0 to 1), continued smoothly over the rest."""
+    known = known.astype(np.float32)
+    if image.ndim == 2:
+        return spread(image[..., None].repeat(2, 2), known)[..., 0]
+    levels: list[tuple[Array, Array]] = [(np.asarray(image * known[..., None], np.float32), known)]
+    while max(levels[-1][1].shape) > 1:
+        levels.append((cv2.pyrDown(levels[-1][0]), cv2.pyrDown(levels[-1][1])))
+    filled = levels[-1][0] / np.maximum(levels[-1][1], 1e-12)[..., None]
+    for depth in reversed(range(len(levels) - 1)):
+        summed, weight = levels[depth]
+        trust = np.minimum(weight * (3 if depth else 1), 1)
+        coarse = cv2.pyrUp(filled, dstsize=weight.shape[::-1])
+        filled = summed * (trust / np.maximum(weight, 1e-12))[..., None] + coarse * (1 - trust)[..., None]
+    return filled
+
+
+def distance_to(mask: Array) -> Array:
+    """Pixels from each pixel to the nearest one in `mask`."""
+    return np.minimum(cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5), 1e6)
+
+
+def grow(mask: Array, pixels: float) -> Array:
+    return distance_to(mask) <= pixels
+
+
+def shrink(mask: Array, pixels: float) -> Array:
+    return distance_to(~mask) > pixels
+
+
+def numbered_pieces(mask: Array) -> Array:
+    return cv2.connectedComponents(mask.astype(np.uint8))[1]
+
+
+def connected_to(mask: Array, seeds: Array) -> Array:
+    """The pieces of `mask` that touch `seeds`."""
+    pieces = numbered_pieces(mask)
+    touched = np.zeros(pieces.max() + 1, bool)
+    touched[pieces[seeds & mask]] = True
+    return touched[pieces]
+
+
+def large_pieces(mask: Array, least_pixels: float) -> Array:
+    pieces = numbered_pieces(mask)
+    return mask & (np.bincount(pieces.ravel()) >= least_pixels)[pieces]
+
+
+def lightness(rgb: Array) -> Array:
+    return rgb @ np.array([0.299, 0.587, 0.114], np.float32)
+
+
+def nearest_in(mask: Array) -> Array:
+    """(height, width, 2): for each pixel, the (x, y) of the nearest one in `mask`, which must not be empty."""
+    _, labels = cv2.distanceTransformWithLabels(
+        (~mask).astype(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    return np.argwhere(mask)[:, ::-1].astype(np.float32)[np.asarray(labels, np.int32) - 1]
+
+
+def extended(image: Array, known: Array) -> Array:
+    """`image`, with each pixel outside `known` copied from the nearest inside."""
+    return remap(image, nearest_in(known), cv2.INTER_NEAREST) if known.any() else image
+
+
+def folded(value: Array, low: float | Array, high: float | Array) -> Array:
+    """`value` reflected to and fro between `low` and `high`."""
+    span = np.maximum(high - low, 1e-6)
+    return high - np.abs((value - low) % (2 * span) - span)
+
+
+def tiled(tile: Array, shape: tuple[int, ...]) -> Array:
+    return remap(tile, folded(pixel_grid(shape), 0, np.array(tile.shape[1::-1]) - 1))
+
+
+def row_ends(mask: Array) -> tuple[Array, Array]:
+    """The first and last set column of each row; an empty row takes them from its neighbours."""
+    rows, filled = np.arange(len(mask)), np.flatnonzero(mask.any(1))
+    first, last = mask[filled].argmax(1), mask.shape[1] - 1 - mask[filled, ::-1].argmax(1)
+    return np.interp(rows, filled, first), np.interp(rows, filled, last)

@@ -1,0 +1,84 @@
+"""Match the body's outline to the edges in the photo."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sartor.arrays import Array, in_frame, pick, unit
+from sartor.body.model import body_model
+from sartor.body.posed import Body
+from sartor.body.raster import rasterise
+from sartor.perception.person import REGION, Person
+from sartor.skeleton import SIDES
+
+SPACING = 0.025  # torso lengths between matched points
+PROBE = np.arange(-0.14, 0.14, 0.004)  # torso lengths along the outward normal
+# Torso lengths between the skin and the outside of a close garment: at the side, and on top of a shoulder.
+CLOTH_GAP = (0.011, 0.021)
+MASK_TORSO = 100  # pixels
+CLOTHES = [REGION[name] for name in ("top", "dress", "bottom")]
+
+
+@dataclass(frozen=True)
+class Matches:
+    vertices: Array  # indices
+    normals: Array  # (n, 2), outward
+    targets: Array  # (n, 2) pixels
+    weights: Array  # 1 where the skin's own edge is seen; less under cloth, which may hang loose
+
+
+def match_outline(body: Body, person: Person) -> Matches:
+    model = body_model()
+    arms = [model.arm_share[side] > 0.5 for side in SIDES]
+    parts = [~(arms[0] | arms[1]), *arms]
+    zoom = MASK_TORSO / body.scale
+    shape = tuple(int(side * zoom) + 2 for side in person.picture.shape[:2])
+    masks = [rasterise(body.vertices * zoom, model.faces[part[model.faces].any(1)], shape).covered for part in parts]
+    wanted = (model.share("head", "left_wrist", "right_wrist") < 0.4) & (np.abs(body.normals[:, 2]) < 0.35)
+    wanted &= (body.rest[:, 1] < 1.35) & in_frame(person.picture.shape, body.vertices[:, :2])
+    labels = person.labels
+
+    found = []
+    for number, part in enumerate(parts):
+        index = np.flatnonzero(part & wanted)
+        index = index[np.argsort(np.abs(body.normals[index, 2]))]
+        points, normals = body.vertices[index, :2], unit(body.normals[index, :2])
+        outer = np.flatnonzero(~pick(masks[number], points * zoom + 1.5 * normals))
+        outer = outer[np.unique((points[outer] / (SPACING * body.scale)).astype(int), axis=0, return_index=True)[1]]
+        index, points, normals = index[outer], points[outer], normals[outer]
+
+        probes = points[:, None] + body.scale * PROBE[:, None] * normals[:, None]
+        others = np.any([mask for other, mask in enumerate(masks) if other != number], 0)
+        crowded = pick(others, probes * zoom) & (PROBE > 0.015)
+        offset, weight = _nearest_edge(pick(labels, probes), crowded, is_arm=number > 0)
+        # Cloth rests on the shoulders and on top of the arms, so there it shows where the body is.
+        resting = np.clip(-normals[:, 1], 0, 1)
+        offset -= (weight < 1) * np.interp(resting, [0, 0.7], CLOTH_GAP)
+        hanging = np.where(body.rest[index, 1] > 0.8, 0.4, 0.22) if number == 0 else 0.2
+        weight = np.where((weight < 1) & (offset > 0), weight * (hanging + 0.65 * resting**2), weight)
+        kept = weight > 0
+        found.append(
+            (index[kept], normals[kept], (points + body.scale * offset[:, None] * normals)[kept], weight[kept])
+        )
+    return Matches(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _nearest_edge(labels: Array, crowded: Array, is_arm: bool) -> tuple[Array, Array]:
+    """For each probe, how far out the body should end, and the trust in that: 0 where no edge tells."""
+    inner, outer = labels[:, :-1], labels[:, 1:]
+    skin, clothed = inner == REGION["skin"], np.isin(inner, CLOTHES)
+    # Past another limb, the background's edge is that limb's.
+    edges = (skin | clothed) & (outer == REGION["background"]) & (np.cumsum(crowded, 1)[:, :-1] == 0)
+    if is_arm:
+        edges |= skin & np.isin(outer, CLOTHES) & (np.abs(PROBE[:-1]) < 0.07)
+    else:
+        edges |= (
+            (inner == REGION["bottom"])
+            & (outer == REGION["skin"])
+            & (np.abs(PROBE[:-1]) < 0.05)
+            & crowded.any(1, keepdims=True)
+        )
+    best = np.where(edges, np.abs(PROBE[:-1]), np.inf).argmin(1)
+    rows = np.arange(len(labels))
+    bare = skin[rows, best]
+    return PROBE[best] + 0.002, edges[rows, best] * np.where(bare, 1.0, 0.8)

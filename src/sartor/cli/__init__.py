@@ -1,0 +1,26 @@
+"""The `sartor` command."""
+
+import sys
+
+import typer
+
+from sartor.cli.commands import demo, measure, sweep, try_on
+from sartor.errors import SartorError
+
+app = typer.Typer(
+    help="Virtual try-on to a fit that you set, measured on the result.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command("try")(try_on)
+for command in (measure, sweep, demo):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except SartorError as error:
+        typer.echo(error, err=True)
+        sys.exit(1)

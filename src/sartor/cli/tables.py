@@ -1,0 +1,35 @@
+"""Results as tables for the terminal."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from sartor.fit import control_of
+
+if TYPE_CHECKING:
+    from sartor.results import Row, Seen
+
+
+def number(value: float | None, missing: str = "unknown") -> str:
+    return missing if value is None else f"{round(value, 2) + 0.0:.2f}"
+
+
+def print_report(rows: Iterable[tuple[str, "Row"]]) -> None:
+    table = Table(
+        "", *(Column(title, justify="right") for title in ("asked", "garment's own", "measured")), "", box=box.SIMPLE
+    )
+    for name, row in rows:
+        altered = "[yellow]altered" if row.altered else ""
+        table.add_row(name.replace("_", " "), number(row.asked, ""), number(row.own), number(row.achieved), altered)
+    Console().print(table)
+
+
+def print_measurements(seen: "Seen") -> None:
+    table = Table("", Column("measured", justify="right"), Column("", style="dim"), box=box.SIMPLE)
+    for name, value in seen.values.items():
+        table.add_row(name.replace("_", " "), number(value), control_of(name).unit)
+    table.add_row("sleeve class", seen.sleeve_class or "unknown")
+    Console().print(table)

@@ -1,0 +1,177 @@
+"""Cut the product photo into panels that fit the tubes."""
+
+from itertools import product
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.interpolate import RBFInterpolator
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter
+
+from sartor.arrays import Array, blur, connected_to, folded, grow, large_pieces, remap, row_ends, shrink, smoothstep
+from sartor.drape.panel import Panel, Sheet
+from sartor.drape.pattern import RIDGE_SLACK, SHEET, Pattern, SleeveOutline
+from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube
+from sartor.skeleton import SIDE_SIGN, SIDES
+
+# In torso lengths.
+INSET = 0.008  # a seam is taken this far inside the photo's outline, where no backdrop shows
+FRINGE = 0.005  # of a cut-out, which the backdrop has tinted
+NECK_CURVE = 0.035  # from the side of the neck to where the shoulder starts
+NOTCH = 0.04  # a shallower dent in a neckline is a fault of the cut-out
+SLEEVE_TOP = -0.14
+SAME_CLOTH = 0.14  # between two mean colours, on a scale of 0 to 1
+RIDGE_SHARES = np.linspace(0, 1, 6)
+
+
+def ridge_level(tube: Tube, x: Array) -> Array:
+    """The top of the body's shoulder at `x`, on the front panel."""
+    y = tube.levels[(tube.levels > NECK_BASE) & (tube.levels < 0.05)]
+    return np.interp(np.abs(x), np.maximum.accumulate(tube.edge(y)) + 1e-4 * y, y)
+
+
+def front_panel(pattern: Pattern, tube: Tube, size: float, seam: float, density: float) -> Panel:
+    """The garment's front at its own length, with its shoulders and sides on the tube's and its middle unstretched."""
+    warp, drop = _front_warp(pattern, tube, size, seam)
+    half = float(tube.edge(tube.levels).max()) + 0.02
+    sheet = Sheet.covering(
+        (-half, NECK_TOP - 0.02), (half, size * (float(pattern.bottom.max()) - drop) + 0.08), density
+    )
+    x, y = np.moveaxis(sheet.points, -1, 0)
+    armpit = size * (pattern.armpit_level - drop)
+    edge = np.where(sheet.y > armpit, tube.edge(sheet.y), half).astype(np.float32)[:, None]
+    coarse = Sheet.covering(sheet.origin, (half, sheet.y[-1]), 40)
+    source = remap(
+        warp(coarse.points.reshape(-1, 2)).reshape(*coarse.shape, 2).astype(np.float32),
+        coarse.pixels(np.stack([folded(x, -edge, edge), y], -1)),
+        cv2.INTER_LINEAR,
+    )
+
+    chance = blur(pattern.chance_at(source, "front", "left_sleeve", "right_sleeve"), 0.002 * density)
+    cloth = large_pieces(chance > 0.5, 0.05 * density**2)
+    cloth |= ~large_pieces(~cloth, 0.02 * density**2) & (pattern.chance_at(source, "background") < 0.5)
+    cloth &= source[..., 1] < np.interp(source[..., 0], SHEET.x, maximum_filter1d(pattern.bottom, 5)) + 0.01
+    cloth = _even_hem(_even_neckline(cloth, sheet, tube), sheet)
+    # Seams are closed: the outline's small dents must not open holes in them.
+    reach = int(0.03 * density)
+    sideways = cv2.dilate(cloth.astype(np.uint8), np.ones((1, 2 * reach + 1), np.uint8)) > 0
+    upward = np.roll(cloth, -int(0.018 * density), 0)
+    below = armpit + 0.03 if not pattern.sleeves else 0.0
+    seams = (sideways & (y > below) & (np.abs(x) > tube.edge(sheet.y)[:, None] - 0.04)) | (
+        upward & (y < ridge_level(tube, sheet.x) + 0.012) & (np.abs(x) > tube.edge(NECK_BASE) + NECK_CURVE)
+    )
+    cover = blur(cloth | seams, 0.0025 * density)
+    return Panel.cut(sheet, pattern.colour_at(source, density), cover, _clean(cloth, chance, density))
+
+
+def _even_neckline(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
+    """The head finds the neckline only roughly. A real one is a smooth curve, but for a deep notch or slit."""
+    top = np.where(cloth.any(0), sheet.y[cloth.argmax(0)], 1.0)
+    open_ = (top > ridge_level(tube, sheet.x) + 0.02) | (np.abs(sheet.x) < tube.edge(NECK_BASE) - 0.02)
+    opening = connected_to(open_[None], np.abs(sheet.x[None]) < 0.01)[0] & (np.abs(sheet.x) < 0.3) & (top < 1)
+    x, edge = sheet.x[opening], top[opening]
+    if len(x) < 10:
+        return cloth
+    fits = []
+    for middle, power in product(np.linspace(-0.03, 0.03, 7), (1.0, 1.3, 1.6, 2, 3)):
+        terms = np.column_stack([np.ones_like(x), x, np.abs(x - middle) ** power, (x - middle) ** 6])
+        trust = np.ones((len(x), 1))
+        for _ in range(4):
+            curve = terms @ np.linalg.lstsq(terms * trust, edge * trust[:, 0], rcond=None)[0]
+            trust = (np.abs(curve - edge)[:, None] + 0.003) ** -0.5
+        fits.append(curve)
+    curve = min(fits, key=lambda curve: float(np.abs(curve - edge).sum()))
+    rough = np.abs(curve - edge) > 0.008
+    notch = connected_to(rough[None], (np.abs(curve - edge) > NOTCH)[None])[0]
+    level = np.where(notch, edge, curve)
+    cloth, y = cloth.copy(), sheet.y[:, None]
+    cloth[:, opening] = (y > level) & (cloth[:, opening] | (y < edge + 0.01))
+    return cloth
+
+
+def _even_hem(cloth: Array, sheet: Sheet) -> Array:
+    """Gentle waves are the cloth's own. Tears and spikes are the cut-out's."""
+    edge = sheet.origin[1] + row_ends(cloth.T)[1] / sheet.density
+    smooth = gaussian_filter1d(median_filter(edge, int(0.14 * sheet.density), mode="reflect"), 0.012 * sheet.density)
+    y, middle = sheet.y[:, None], np.abs(sheet.x) < 0.3
+    level = np.where(middle, smooth, np.minimum(edge, smooth))
+    return (cloth | ((y > np.minimum(edge, level) - 0.05) & cloth.any(0))) & (y < level) if edge.min() > 0.3 else cloth
+
+
+def _clean(cloth: Array, chance: Array, density: float) -> Array:
+    core = shrink(cloth, FRINGE * density)
+    return core | (cloth & (chance > 0.9) & ~grow(core, FRINGE * density + 2))
+
+
+def _front_warp(pattern: Pattern, tube: Tube, size: float, seam: float) -> tuple[RBFInterpolator, float]:
+    """From the panel to the pattern, and how much lower the pattern's levels are."""
+    pairs: list[tuple[ArrayLike, ArrayLike]] = []
+    drops = []
+    neck = float(tube.edge(NECK_BASE))
+    for side in SIDES:
+        sign = SIDE_SIGN[side]
+        x = sign * (neck + NECK_CURVE + RIDGE_SHARES * (seam - 0.01 - neck - NECK_CURVE))
+        ours = np.column_stack([x, ridge_level(tube, x)])
+        theirs, gaps = pattern.ridge(side, RIDGE_SHARES)
+        reached = np.abs(gaps) < RIDGE_SLACK
+        reached[0] = False  # a collar rises here
+        if reached.any():
+            theirs[:, 1] += np.interp(RIDGE_SHARES, RIDGE_SHARES[reached], gaps[reached]) + INSET
+        elif (straps := np.abs(dense := pattern.ridge(side, np.linspace(0, 1, 60))[1]) < 2 * RIDGE_SLACK).any():
+            theirs[:, 1] += dense[straps].min() + 2 * INSET
+        pairs += zip(ours, theirs, strict=True)
+        drops.append(np.mean(theirs[:, 1] - ours[:, 1] / size))
+        # A collar goes all the way round the neck, however narrow it lay in the photo.
+        level = theirs[0, 1] - 0.045
+        collar = SHEET.x[pattern.outside[SHEET.row(level)]] * sign
+        width = float(np.clip(collar.max() - INSET, 0.07, 0.18)) if len(collar) else abs(theirs[0, 0]) - 0.02
+        pairs += [
+            ((sign * (neck + 0.003), ours[0, 1] - rise), (sign * width, theirs[0, 1] - rise / size))
+            for rise in (0.055, 0.16)
+        ]
+    drop = float(np.mean(drops))
+
+    for level in np.arange(pattern.armpit_level + 0.04, float(pattern.bottom.max()) + 0.25, 0.07):
+        y = size * (level - drop)
+        left, right = (float(pattern.edge(side, level)) for side in SIDES)
+        middle, ours_edge, half = (left + right) / 2, float(tube.edge(y)), (left - right) / 2 - INSET
+        # The middle keeps the print's proportions as far as the sides can make up for it.
+        inner = float(np.clip(0.5 * ours_edge / size, 0.4 * half, 0.66 * half))
+        pairs += [
+            ((sign * x, y), (middle + sign * there, level))
+            for sign in (1, -1)
+            for x, there in ((ours_edge, half), (ours_edge / 2, inner))
+        ]
+    pairs += [((x, 0.14), (x / size, 0.14 / size + drop)) for x in (-0.13, 0, 0.13)]
+    ours, theirs = np.array(pairs).transpose(1, 0, 2)
+    return RBFInterpolator(ours, theirs, smoothing=1e-4), drop
+
+
+def sleeve_sheet(length: float, density: float) -> Sheet:
+    return Sheet.covering((-SLEEVE_HALF_WIDTH, SLEEVE_TOP), (SLEEVE_HALF_WIDTH, length + 0.03), density)
+
+
+def sleeve_panel(pattern: Pattern, side: str, outline: SleeveOutline, size: float, density: float) -> Panel:
+    """The sleeve straightened, with a level cuff."""
+    length = size * outline.length
+    sheet = sleeve_sheet(length, density)
+    inward = np.clip(0.5 - sheet.x / (2 * SLEEVE_HALF_WIDTH), 0, 1)
+    y = sheet.y[:, None] / size
+    cuff = np.interp(inward, np.linspace(0, 1, len(outline.end)), outline.end) - INSET / 2
+    along = y + (cuff - outline.length) * smoothstep(min(outline.length - 0.3, 0), outline.length, y)
+    outer, width = (np.interp(along, outline.along, values) for values in (outline.outer, outline.width))
+    source = outline.start + np.stack([outer - INSET - inward * (width - 2 * INSET), along], -1) @ outline.axes
+
+    colour = pattern.colour_at(source, density)
+    chance, front = (pattern.chance_at(source, region) for region in (f"{side}_sleeve", "front"))
+    # Where the cap reaches past its seam it takes the front's cloth, unless that is another cloth.
+    if (
+        np.abs(np.subtract(*(pattern.usual_colour(region) for region in (f"{side}_sleeve", "front")))).max()
+        < SAME_CLOTH
+    ):
+        chance = chance + front * (y < 0.25)
+    cover = np.broadcast_to(smoothstep(length + 0.01, length - 0.01, sheet.y[:, None]), sheet.shape)
+    cloth = pattern.chance_at(source, f"{side}_sleeve", "front") > 0.5
+    if cloth[np.abs(sheet.y - 0.01) < 0.03].mean() < 0.4:  # it starts below the shoulder
+        cover = cover * blur(cloth | (y > 0.2), 0.003 * density)
+    return Panel.cut(sheet, colour, cover, _clean(chance > 0.5, chance, density))

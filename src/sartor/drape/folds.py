@@ -1,0 +1,119 @@
+"""Folds, drawn one by one where cloth is pulled or gathered, as heights over a panel in torso lengths.
+
+They are seeded, so the same inputs give the same picture.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sartor.arrays import Array, blur, remap, unit
+from sartor.body.posed import Body
+from sartor.drape.panel import Sheet
+from sartor.drape.tubes import ARMPIT, SLEEVE_HALF_WIDTH, Tube
+
+DENSITY = 320  # pixels to a torso length
+FINEST_IN_MESH = 0.012  # torso lengths; what is finer only shades the cloth
+
+
+@dataclass
+class Folds:
+    sheet: Sheet
+    rng: np.random.Generator
+    height: Array = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.height = np.zeros(self.sheet.shape, np.float32)
+
+    def add(
+        self,
+        start: tuple[float, float],
+        degrees: float,
+        length: float,
+        width: float,
+        steepness: float,
+        bow: float = 0.0,
+    ) -> None:
+        """A ridge with a crease along one side. It runs from `start`, at `degrees` from straight down toward +x."""
+        length, width, steepness = np.array([length, width, steepness]) * np.exp(self.rng.normal(0, 0.22, 3))
+        angle, bow = np.radians(degrees + self.rng.normal(0, 4)), bow + self.rng.normal(0, 0.1)
+        along = np.array([np.sin(angle), np.cos(angle)], np.float32)
+        ends = self.sheet.pixels(np.array([start, start + length * along]))
+        margin = (3.5 * width + abs(bow) * length / 4) * DENSITY
+        low, high = (np.maximum(corner, 0).astype(int) for corner in (ends.min(0) - margin, ends.max(0) + margin))
+        box = np.s_[low[1] : high[1], low[0] : high[0]]
+        offsets = self.sheet.points[box] - np.array(start, np.float32)
+        share = np.clip(offsets @ along / length, 0, 1)
+        swell = np.sin(np.pi * share**0.8) ** 2
+        across = (offsets @ (along[::-1] * [1, -1]) - bow * length * share * (1 - share)) / (
+            width * (0.45 + 0.8 * share)
+        )
+        crease = np.exp(-np.square((across - self.rng.choice([-1, 1])) / 0.5))
+        self.height[box] += (
+            steepness
+            * width
+            * swell
+            * (np.exp(-np.square(across)) - 0.45 * crease - 0.35 * np.exp(-np.square(across / 2)))
+        )
+
+    def in_mesh(self, places: Array) -> Array:
+        return remap(blur(self.height, FINEST_IN_MESH * DENSITY), self.sheet.pixels(places))
+
+
+def _slack(tube: Tube) -> float:
+    """0 for cloth that lies on the skin, to 1 for cloth that hangs free."""
+    gaps = np.linalg.norm(tube.points - tube.close, axis=-1)[(tube.levels > 0.15) & (tube.levels < 0.9)]
+    return float(np.clip(gaps.mean() / 0.045, 0, 1)) if gaps.size else 0.0
+
+
+def torso_folds(body: Body, tube: Tube) -> Folds:
+    rng = np.random.default_rng(round(100 * float(np.abs(body.turns).sum())) // 40)
+    bottom, slack = float(tube.levels[-1]), _slack(tube)
+    folds = Folds(Sheet.covering((-0.8, -0.4), (0.8, bottom), DENSITY), rng)
+    shoulders, hips = (
+        unit(body.marks[f"left_{joint}"] - body.marks[f"right_{joint}"]) for joint in ("shoulder", "hip")
+    )
+    # Where hips and shoulders tilt against each other, one side is pinched and folds run aslant toward it.
+    pinch = float(np.clip(5 * (shoulders[1] - hips[1]), -1, 1))
+    for sign in (1, -1):
+        side, waist = sign * float(tube.edge(0.3)), sign * float(tube.edge(0.7))
+        for degrees in (105, 135, 160):
+            folds.add(
+                (side - sign * 0.01, ARMPIT + rng.normal(0.02, 0.02)), -sign * degrees, 0.17, 0.017, 0.36, sign * 0.2
+            )
+        # Folds do not cross: loose cloth falls from the bust, and close cloth rides up at the waist.
+        for x in (0.3, 0.62, 0.92):
+            start = (side * (x + rng.normal(0, 0.06)), 0.62 - 0.3 * x + rng.normal(0, 0.04))
+            folds.add(start, 9 * sign * x + 12 * pinch, 1.05, 0.04, (0.06 + 0.42 * slack) * (0.5 + 0.6 * x))
+        for level in (0.56, 0.68, 0.78, 0.9):
+            gathered = (0.24 + 0.2 * sign * pinch) * (1 - slack)
+            folds.add(
+                (1.05 * waist, level + rng.normal(0, 0.025)),
+                -sign * (135 - 70 * level),
+                0.32,
+                0.026,
+                gathered,
+                sign * 0.3,
+            )
+    return folds
+
+
+def sleeve_folds(body: Body, side: str, tube: Tube) -> Folds:
+    """+x is the outer edge."""
+    rng = np.random.default_rng(round(100 * float(np.abs(body.turns).sum())) // 40 + len(side))
+    arm, slack, edge = body.arm(side), _slack(tube), 1.15 * SLEEVE_HALF_WIDTH
+    folds = Folds(Sheet.covering((-edge, -0.15), (edge, 1.3), DENSITY), rng)
+    shoulder, elbow, wrist = (body.marks[f"{side}_{joint}"] for joint in ("shoulder", "elbow", "wrist"))
+    bend = float(np.arccos(np.clip(unit(elbow - shoulder) @ unit(wrist - elbow), -1, 1)))
+    for degrees in (115, 150):
+        folds.add((-edge, 0.22 + rng.normal(0, 0.015)), degrees, 0.2, 0.018, 0.35, 0.2)
+    folds.add((0.06, 0.0), -14, 0.5, 0.032, 0.12 + 0.35 * slack)
+    folds.add((rng.normal(0, 0.03), arm.elbow + 0.1), 12, 0.45, 0.03, 0.4 * slack)
+    for offset in np.linspace(-1, 1, 4):
+        start = (-1.2 * edge, arm.elbow + 0.08 * offset + rng.normal(0, 0.015))
+        folds.add(start, 90 - 38 * offset + rng.normal(0, 8), 0.29, 0.023, 0.36 + 0.2 * bend, 0.25 * offset)
+    for way, above in zip((1, -1, 1), (0.3, 0.19, 0.13), strict=True):
+        folds.add(
+            (1.3 * edge * way, arm.wrist - above), -way * rng.uniform(60, 80), 0.3, 0.021, 0.32, rng.normal(0, 0.25)
+        )
+    return folds

@@ -1,0 +1,74 @@
+"""The photo's light, and what it does to cloth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sartor.arrays import Array, blur, extended, lightness, shrink, unit
+from sartor.drape.wearer import Wearer
+
+USUAL_SLOPE = np.array([0.0, -0.12])  # brightness for a unit of the normal's x and y: light from above
+SLOPE_PRIOR = 0.06  # the weight of the usual light against what the skin shows
+TURN_AWAY = 0.13  # how much darker cloth is where it turns from the camera
+FOLD_CONTRAST = 1.5  # small folds catch the key light more than the body's large forms do
+CREASES = ((0.01, 17.0), (0.035, 6.5))  # widths in torso lengths, and darkening for each torso length sunk
+BOUNCE = 1.2
+SHEEN = 0.08  # light that cloth of any colour gives back, without which black shows no form
+
+
+@dataclass(frozen=True)
+class Light:
+    slope: Array
+    white: float  # how bright white cloth is in this photo
+    black: float  # how dark black cloth is
+
+    def on(self, normals: Array) -> Array:
+        """Brightness: 1 for a surface that faces the camera, as in the product photo."""
+        return 1 + normals[..., :2] @ self.slope - TURN_AWAY * (1 - np.abs(normals[..., 2])) ** 1.3
+
+    def on_folds(self, height: Array, density: float, axes: Array) -> Array:
+        """The change in brightness. `axes` are the directions in the picture of the height map's x and y."""
+        down, across = np.gradient(height * density)
+        toward = -FOLD_CONTRAST * axes @ self.slope
+        change = toward[0] * across + toward[1] * down
+        for width, darkening in CREASES:
+            sunk = blur(height, width * density) - height
+            change -= darkening * np.where(sunk > 0, sunk, 0.35 * sunk)
+        return np.clip(change, -0.4, 0.15).astype(np.float32)
+
+    def shadow(self, caster: Array, softness: float) -> Array:
+        """Where `caster` (0 to 1) shades what lies just behind it. `softness` is in pixels."""
+        x, y = np.rint(-0.8 * softness * unit(self.slope + USUAL_SLOPE / 2)).astype(int)
+        soft = np.pad(blur(caster, softness), ((abs(y), abs(y)), (abs(x), abs(x))), mode="edge")
+        return soft[abs(y) - y :, abs(x) - x :][: caster.shape[0], : caster.shape[1]]
+
+    def exposed(self, colour: Array) -> Array:
+        """A product photo's `colour` within this photo's range."""
+        return colour * np.float32(self.white - self.black) + np.float32(self.black)
+
+
+def shaded(colour: Array, brightness: Array) -> Array:
+    # Pale cloth has little room above it. In shadow, light that bounced off the cloth deepens its colour.
+    change = (brightness - 1)[..., None]
+    bounced = 1 - BOUNCE * (colour - colour.mean(-1, keepdims=True))
+    return colour + change * np.where(
+        change > 0, np.minimum(colour + SHEEN, 1.05 - colour), colour * bounced * (1 - 0.35 * colour) + SHEEN
+    )
+
+
+def estimate_light(wearer: Wearer) -> Light:
+    person = wearer.person
+    skin = shrink(person.regions["skin"], 0.01 * wearer.torso) & wearer.whole.covered
+    slope = USUAL_SLOPE
+    if skin.sum() > 100:
+        normals = blur(extended(wearer.whole.spread(wearer.body.normals), wearer.whole.covered), 0.01 * wearer.torso)[
+            skin
+        ]
+        brightness = lightness(person.picture[skin])
+        across = normals[:, 0] - normals[:, 0].mean()
+        # Hair and the chin shade the skin from above, so only the sideways part can be read from it.
+        sideways = (across * (brightness / (brightness.mean() + 0.01) - 1)).mean() / (across.var() + SLOPE_PRIOR)
+        slope = np.array([np.clip(sideways + np.copysign(0.05, sideways), -0.3, 0.3), USUAL_SLOPE[1]])
+    pixels = person.picture[::4, ::4].reshape(-1, 3)
+    white, black = np.quantile(lightness(pixels), [0.99, 0.002])
+    return Light(slope, float(np.clip(white + 0.1, 0.8, 1)), float(np.clip(black - 0.08, 0, 0.08)))

@@ -1,0 +1,64 @@
+"""A piece of cloth, as a picture with coordinates."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from sartor.arrays import Array, mix, pixel_grid, spread
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A grid of pixels over a plane that is measured in torso lengths."""
+
+    origin: tuple[float, float]  # of the first pixel
+    density: float  # pixels to a torso length
+    shape: tuple[int, int]
+
+    @classmethod
+    def covering(cls, low: tuple[float, float], high: tuple[float, float], density: float) -> "Sheet":
+        return cls(low, density, (int((high[1] - low[1]) * density) + 2, int((high[0] - low[0]) * density) + 2))
+
+    @cached_property
+    def points(self) -> Array:
+        return pixel_grid(self.shape) / np.float32(self.density) + np.array(self.origin, np.float32)
+
+    @property
+    def x(self) -> Array:
+        return self.origin[0] + np.arange(self.shape[1]) / self.density
+
+    @property
+    def y(self) -> Array:
+        return self.origin[1] + np.arange(self.shape[0]) / self.density
+
+    def pixels(self, points: Array) -> Array:
+        return (points - np.array(self.origin, np.float32)) * np.float32(self.density)
+
+    def row(self, y: float) -> int:
+        return int(np.clip(round((y - self.origin[1]) * self.density), 0, self.shape[0] - 1))
+
+
+@dataclass(frozen=True)
+class Panel:
+    sheet: Sheet
+    colour: Array  # float RGB, which runs on past the cloth's edges
+    cover: Array  # above 0.5 where there is cloth
+
+    @classmethod
+    def cut(cls, sheet: Sheet, colour: Array, cover: Array, clean: Array) -> "Panel":
+        """`clean` is where `colour` shows the cloth alone, with none of its backdrop."""
+        return cls(sheet, mix(spread(colour, clean), colour, clean.astype(np.float32)), cover.astype(np.float32))
+
+    @property
+    def layers(self) -> Array:
+        return np.dstack([self.colour, self.cover]).astype(np.float32)
+
+    @property
+    def top_edge(self) -> Array:
+        """The level at which each column's cloth starts, or the panel's end if it has none."""
+        cloth = self.cover > 0.5
+        return self.sheet.y[np.where(cloth.any(0), cloth.argmax(0), -1)]
+
+    def with_layers(self, layers: Array) -> "Panel":
+        return Panel(replace(self.sheet, shape=layers.shape[:2]), layers[..., :3], layers[..., 3])

@@ -1,0 +1,241 @@
+"""A garment's outline and proportions, in its invisible wearer's torso coordinates."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, median_filter
+
+from sartor.arrays import Array, blur, large_pieces, local_mean, pick, remap, row_ends, unit
+from sartor.drape.panel import Sheet
+from sartor.measure.arms import SHOULDER_RADIUS
+from sartor.measure.scene import disc
+from sartor.perception.garment import Garment
+from sartor.skeleton import SIDE_SIGN, SIDES
+
+SHEET = Sheet.covering((-1.7, -0.55), (1.7, 2.7), 250)
+# The invisible wearer, in torso lengths.
+TIP_LEVEL = -0.055
+TIPS = 0.745  # across the shoulders
+JOINT = np.array([0.335, 0.0])  # the left shoulder's
+HIP = 0.19  # from the middle
+ARM = 1.11
+NECK_LEVEL = -0.15
+WORN_LENGTH = 1.05  # on a real wearer, for each torso length of the invisible one
+SLEEVE_RISE = 0.03  # a sleeve that is worn goes round the shoulder, and ends this much higher
+LONG_SLEEVE = 0.9  # of the arm: a sleeve this long is meant to end at the wrist
+LEAST_SLEEVE_AREA = 0.008  # square torso lengths
+DEEPEST_HEM = 0.1  # torso lengths that the middle of a hem may dip
+UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
+RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the shoulder goes over it
+
+
+@dataclass(frozen=True)
+class SleeveOutline:
+    """A sleeve along its own axis, which starts at the shoulder joint."""
+
+    start: Array
+    axes: Array  # rows: outward, and along
+    along: Array
+    outer: Array  # at each of `along`
+    width: Array
+    end: Array  # where the cuff is, at even steps from the outer edge to the inner
+
+    @property
+    def length(self) -> float:
+        return float(np.median(self.end))
+
+
+def _across(garment: Garment, guess: Array) -> Array:
+    """Toward the wearer's left: the direction near `guess` about which the garment's front is most symmetric."""
+    front = garment.chance("front")[::4, ::4] > 0.5
+    points = np.argwhere(front)[:, ::-1]
+    if not len(points):
+        return guess
+    angles = np.arctan2(guess[1], guess[0]) + np.radians(np.linspace(-6, 6, 25))
+    directions = np.column_stack([np.cos(angles), np.sin(angles)])
+    overlaps = [pick(front, points - 2 * np.outer((points - points.mean(0)) @ way, way)).sum() for way in directions]
+    return directions[np.argmax(overlaps)]
+
+
+class Pattern:
+    def __init__(self, garment: Garment) -> None:
+        self.garment = garment
+        left, right = (
+            np.array([garment.wearer[f"{side}_{name}"] for name in ("neck", "tip", "armpit", "hip")]) for side in SIDES
+        )
+        middles, across = (left + right) / 2, _across(garment, unit((left - right)[:3].sum(0)))
+        axes = np.array([across, [-across[1], across[0]]])
+        # The head's hips know the garment's cut, and its shoulders are the steadier of the two.
+        by_hips, by_shoulders = (
+            (middles[3] - middles[1]) @ axes[1] / (1 - TIP_LEVEL),
+            (left[1] - right[1]) @ across / TIPS,
+        )
+        self.scale = max(float(0.35 * by_hips + 0.65 * by_shoulders), 1.0)  # pixels to a torso length
+        self._axes = self.scale * axes
+        self._origin = middles[1] + ((middles[:3] - middles[1]) @ across).mean() * across - TIP_LEVEL * self._axes[1]
+        self.wearer = {name: (point - self._origin) @ axes.T / self.scale for name, point in garment.wearer.items()}
+
+    def colour_at(self, points: Array, density: float) -> Array:
+        """The photo at torso coordinates, for a panel of this density."""
+        picture, shrinks = self.garment.picture, self.scale / density
+        if shrinks > 1.3:
+            picture = cv2.GaussianBlur(picture, (0, 0), 0.4 * shrinks)
+        return remap(picture, self._pixels(points), cv2.INTER_CUBIC).astype(np.float32) / 255
+
+    def chance_at(self, points: Array, *regions: str) -> Array:
+        chance = np.pad(self.garment.chance(*regions), 1)
+        zoom = np.divide(self.garment.chances.shape[1::-1], self.garment.picture.shape[1::-1]).astype(np.float32)
+        return remap(chance, (self._pixels(points) + 0.5) * zoom + 0.5)
+
+    def usual_colour(self, region: str) -> Array:
+        """Of the part near the shoulders, blurred enough for stripes to count as one cloth."""
+        points = SHEET.points[SHEET.row(0) : SHEET.row(0.35) : 2, ::2]
+        inside = (self.chance_at(points, region) > 0.5) & (np.abs(points[..., 0]) > 0.15)
+        colours = local_mean(pick(self.garment.picture, self._pixels(points)) / np.float32(255), inside, 2.5)
+        return np.median(colours[inside], 0) if inside.any() else np.zeros(3)
+
+    def _pixels(self, points: Array) -> Array:
+        return points.astype(np.float32) @ self._axes.astype(np.float32) + self._origin.astype(np.float32)
+
+    def _mask(self, *regions: str) -> Array:
+        mask = blur(self.chance_at(SHEET.points, *regions), 0.7) > 0.5
+        return large_pieces(mask, 0.15 * mask.sum())
+
+    @cached_property
+    def front(self) -> Array:
+        return self._mask("front")
+
+    @cached_property
+    def outside(self) -> Array:
+        return self._mask("front", "left_sleeve", "right_sleeve")
+
+    @cached_property
+    def top(self) -> Array:
+        """The cloth's upper edge at each of SHEET.x."""
+        return np.where(self.outside.any(0), SHEET.y[self.outside.argmax(0)], 1.0)
+
+    @cached_property
+    def bottom(self) -> Array:
+        edge = SHEET.origin[1] + row_ends(self.front.T)[1] / SHEET.density
+        # What hangs far below the sides, as a bodysuit's gusset does, goes inside the trousers.
+        lowest = np.mean(np.interp([-0.22, 0.22], SHEET.x, edge)) + DEEPEST_HEM * (
+            1 - np.square(SHEET.x / 0.3).clip(0, 1)
+        )
+        return (
+            np.where(np.abs(SHEET.x) < 0.22, np.minimum(edge, np.maximum(lowest, 0)), edge)
+            if edge.max() > lowest.max() + 0.05
+            else edge
+        )
+
+    @cached_property
+    def armpit_level(self) -> float:
+        return float(np.mean([self.wearer[f"{side}_armpit"][1] for side in SIDES]))
+
+    def edge(self, side: str, y: Array) -> Array:
+        """The side seam's x, held steady where the hem rounds it off."""
+        return np.interp(y, SHEET.y, self._edges[side])
+
+    @property
+    def tips(self) -> float:
+        return float(self.wearer["left_tip"][0] - self.wearer["right_tip"][0])
+
+    @property
+    def widths(self) -> tuple[Array, Array]:
+        """Levels, and the garment's width at each."""
+        return SHEET.y, self._edges["left"] - self._edges["right"]
+
+    @cached_property
+    def _edges(self) -> dict[str, Array]:
+        edges = {}
+        for side, ends in zip(SIDES, row_ends(self.front)[::-1], strict=True):
+            x = SHEET.origin[0] + ends / SHEET.density
+            level = self.hem(side) + 1
+            corner = np.interp(0.88 * np.interp(level - 0.2, SHEET.y, x), SHEET.x, self.bottom)
+            first, last = SHEET.row(self.armpit_level + 0.02), SHEET.row(np.clip(corner, level - 0.2, level) - 0.03)
+            x = x[np.clip(np.arange(len(x)), min(first, last), last)]
+            edges[side] = gaussian_filter1d(median_filter(x, 15), 0.025 * SHEET.density)
+        return edges
+
+    def hem(self, side: str) -> float:
+        return float(np.interp(SIDE_SIGN[side] * HIP, SHEET.x, median_filter(self.bottom, 9))) - 1
+
+    def ridge(self, side: str, shares: Array) -> tuple[Array, Array]:
+        """Points on top of the shoulder, from the neck (0) to its tip (1), and whether the cloth reaches each."""
+        neck, tip = self.wearer[f"{side}_neck"], self.wearer[f"{side}_tip"]
+        points = neck + shares[:, None] * (tip - neck)
+        gaps = np.interp(points[:, 0], SHEET.x, self.top) - points[:, 1]
+        return points, gaps
+
+    @cached_property
+    def neck_depth(self) -> float:
+        return float(np.sort(self.top[np.abs(SHEET.x) < 0.06])[-2])
+
+    @cached_property
+    def neck_ends(self) -> dict[str, Array]:
+        """Where the neckline meets the top of each shoulder, or stops rising."""
+        ends = {}
+        for side in SIDES:
+            x = SIDE_SIGN[side] * np.arange(0.1, 0.38, 1 / SHEET.density)
+            neck, tip = self.wearer[f"{side}_neck"], self.wearer[f"{side}_tip"]
+            top = np.interp(x, SHEET.x, self.top)
+            over = top < np.interp(np.abs(x), np.abs([neck[0], tip[0]]), [neck[1], tip[1]]) + RIDGE_SLACK
+            index = over.argmax() if over.any() else len(x) - 1
+            ends[side] = np.array([x[index], top[index]])
+        return ends
+
+    @cached_property
+    def sleeves(self) -> dict[str, SleeveOutline]:
+        masks = {side: self._mask(f"{side}_sleeve") for side in SIDES}
+        if sum(mask.sum() for mask in masks.values()) < 2 * LEAST_SLEEVE_AREA * SHEET.density**2:
+            return {}
+        return {side: self._sleeve(side, mask) for side, mask in masks.items() if mask.sum() > 50}
+
+    def _sleeve(self, side: str, mask: Array) -> SleeveOutline:
+        sign, points = SIDE_SIGN[side], SHEET.points[mask]
+        start = self.wearer[f"{side}_tip"] + [-0.025 * sign, -TIP_LEVEL + 0.02]
+        far = np.linalg.norm(points - start, axis=1)
+        # A short sleeve says little of its own direction, so the usual one counts too.
+        toward = unit(points[far > 0.75 * far.max()].mean(0) - start) * far.max() + 0.15 * np.array([0.35 * sign, 0.94])
+        along = unit(toward)
+        axes = np.array([sign * np.array([along[1], -along[0]]), along])
+        frame = Sheet.covering((-0.4, -0.15), (0.4, 1.6), SHEET.density)
+        upright = pick(mask, SHEET.pixels(start + frame.points @ axes))
+        inner, outer = (frame.origin[0] + ends / frame.density for ends in row_ends(upright))
+        cuff = frame.origin[1] + row_ends(upright.T)[1] / frame.density
+        reach = frame.y[upright.any(1)].max()
+        # Over the shoulder the outline is the whole garment's.
+        whole = pick(self.outside, SHEET.pixels(start + frame.points @ axes)) & (np.abs(frame.x) < 0.2)
+        outer = np.where(frame.y < 0.02, frame.origin[0] + row_ends(whole)[1] / frame.density, outer)
+        steady = np.minimum(np.arange(len(outer)), frame.row(max(reach - 0.09, 0.06)))
+        outer, inner = (gaussian_filter1d(median_filter(edge[steady], 9), 2) for edge in (outer, inner))
+        # Above the armpit the sleeve's inner edge is its seam, past which the cloth runs on.
+        pit = float((self.wearer[f"{side}_armpit"] - start) @ along)
+        width = np.maximum(outer - inner, 0.07)
+        width = np.where(frame.y < pit, max(np.interp(pit, frame.y, width), 0.15), width)
+        across = np.linspace(0.12, 0.88, 9)
+        ends = np.interp(outer[-1] - across * (outer[-1] - inner[-1]), frame.x, cuff)
+        ends = np.polyval(np.polyfit(across, np.clip(ends, reach - 0.14, reach), 1), np.linspace(0, 1, 9))
+        return SleeveOutline(start, axes, frame.y, outer, gaussian_filter1d(width, 5), ends)
+
+    @cached_property
+    def own(self) -> dict[str, float]:
+        """The fit that the garment has on its invisible wearer."""
+        hems = {side: WORN_LENGTH * (1 + self.hem(side) - NECK_LEVEL) + NECK_LEVEL - 1 for side in SIDES}
+        if abs(hems["left"] - hems["right"]) < UNEVEN:
+            hems = dict.fromkeys(SIDES, (hems["left"] + hems["right"]) / 2)
+        sleeve = max(float(np.mean([sleeve.length for sleeve in self.sleeves.values()] or 0)) - SLEEVE_RISE, 0) / ARM
+        values = {
+            "neck_depth": WORN_LENGTH * self.neck_depth,
+            "neck_width": float(self.neck_ends["left"][0] - self.neck_ends["right"][0]) / (2 * JOINT[0]),
+            "sleeve": 1.0 if sleeve > LONG_SLEEVE else sleeve,
+        }
+        for side in SIDES:
+            points = disc(JOINT * SIDE_SIGN[side], SHOULDER_RADIUS)
+            below_ridge = points[points[:, 1] > TIP_LEVEL + 0.01]
+            values |= {
+                f"hem_{side}": hems[side],
+                f"shoulder_{side}": float(pick(self.outside, SHEET.pixels(below_ridge)).mean()),
+            }
+        return values

@@ -1,0 +1,99 @@
+"""Draw the sewn pieces."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sartor.arrays import Array, blur, extended, lightness, remap, resize, unit
+from sartor.body.raster import Raster, rasterise
+from sartor.drape.light import Light, shaded
+from sartor.drape.sewing import Piece, Sewn
+from sartor.drape.tubes import UNDERLAP_ROWS
+from sartor.drape.wearer import Wearer
+from sartor.skeleton import SIDES
+
+SEAM_LEAD = 0.05  # torso lengths by which a sleeve is drawn before the torso, so that its seam is one clean line
+OWN_WRINKLES = 0.7  # added again
+SOFTNESS = 0.45  # pixels: no lens is as sharp as a rendering
+TORSO_PIECE = len(SIDES)  # sleeves are numbered by side
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The garment at the working size. The maps run on past its outline."""
+
+    covered: Array
+    depth: Array
+    piece: Array
+
+
+def _with_folds(piece: Piece, light: Light) -> Array:
+    """The panel's colour and cover, with the shading of its folds."""
+    cloth, panel, folds = piece.cloth, piece.panel, piece.cloth.folds
+    front = cloth.unfolded[..., 2] < -0.5
+    places = np.column_stack([cloth.places[front], np.ones(front.sum())])
+    axes = unit(np.linalg.lstsq(places, cloth.points[front][:, :2], rcond=None)[0][:2])
+    change = remap(light.on_folds(folds.height, folds.sheet.density, axes), folds.sheet.pixels(panel.sheet.points))
+    # A product photo is lit to hide its wrinkles. They are real, so they are brought out.
+    grey, density = lightness(panel.colour), panel.sheet.density
+    wrinkles = (blur(grey, 0.003 * density) - blur(grey, 0.025 * density)) / (blur(grey, 0.025 * density) + 0.1)
+    change += OWN_WRINKLES * wrinkles / (1 + blur(np.square(wrinkles / 0.06), 0.02 * density) ** 2)
+    return np.dstack([shaded(panel.colour, 1 + change), panel.cover])
+
+
+class GarmentMesh:
+    """All the pieces as one mesh, with their panels side by side in one picture."""
+
+    def __init__(self, sewn: Sewn, wearer: Wearer, light: Light) -> None:
+        pieces = {TORSO_PIECE: sewn.torso} | {SIDES.index(side): piece for side, piece in sewn.sleeves.items()}
+        height = max(piece.panel.sheet.shape[0] for piece in pieces.values()) + 2
+        vertices, faces, values, panels = [], [], [], []
+        left = count = 0
+        for number, piece in pieces.items():
+            cloth, sheet = piece.cloth, piece.panel.sheet
+            points = cloth.points.copy()
+            if number != TORSO_PIECE:
+                points[..., 2] += wearer.order(SIDES[number], cloth.places[..., 1]) - SEAM_LEAD * wearer.torso
+                points[:UNDERLAP_ROWS, :, 2] += 4 * SEAM_LEAD * wearer.torso
+            places = np.clip(sheet.pixels(cloth.places), 0, [sheet.shape[1] - 1, np.inf]) + np.array([left + 2, 0])
+            brightness = light.on(cloth.unfolded)
+            vertices.append(points.reshape(-1, 3))
+            values.append(np.dstack([places, brightness, np.full_like(brightness, number)]).reshape(-1, 4))
+            faces.append(cloth.faces + count)
+            layers = cv2.copyMakeBorder(
+                np.clip(255 * _with_folds(piece, light) + 0.5, 0, 255).astype(np.uint8),
+                0,
+                height - sheet.shape[0],
+                2,
+                2,
+                cv2.BORDER_REPLICATE,
+            )
+            layers[sheet.shape[0] :, :, 3] = 0
+            panels.append(layers)
+            left, count = left + layers.shape[1], count + len(vertices[-1])
+        self.vertices, self.faces, self.values = map(np.concatenate, (vertices, faces, values))
+        self.atlas = np.hstack(panels)
+
+    def _raster(self, shape: tuple[int, ...], zoom: Array, corner: Array) -> Raster:
+        vertices = self.vertices.copy()
+        vertices[:, :2] = (vertices[:, :2] + 0.5 - corner) * zoom - 0.5
+        return rasterise(vertices, self.faces, shape, (self.atlas[..., 3], self.values[:, :2]))
+
+    def layout(self, shape: tuple[int, ...]) -> Layout:
+        raster = self._raster(shape, np.ones(2), np.zeros(2))
+        maps = extended(np.dstack([raster.depth, raster.spread(self.values[:, 3:])]), raster.covered)
+        return Layout(raster.covered, maps[..., 0], np.rint(maps[..., 1]).astype(int))
+
+    def paint(self, shape: tuple[int, int], zoom: Array, corner: Array, samples: int) -> tuple[Array, Array, Array]:
+        """Colour, brightness and cover of a picture that starts at `corner`, with `zoom` pixels to a working one."""
+        raster = self._raster((samples * shape[0], samples * shape[1]), samples * zoom, corner)
+        values, covered = raster.spread(self.values[:, :3]), raster.covered.view(np.uint8)
+        colour = remap(self.atlas, values[..., :2], cv2.INTER_CUBIC)
+        colour[..., 3] = 255
+        colour = resize(cv2.bitwise_and(colour, colour, mask=covered), shape).astype(np.float32)
+        colour, brightness = (
+            cv2.GaussianBlur(plane, (3, 3), SOFTNESS) for plane in (colour, resize(values[..., 2].copy(), shape))
+        )
+        cover = np.maximum(colour[..., 3], 1e-3)
+        return colour[..., :3] / cover[..., None], brightness * 255 / cover, colour[..., 3] / 255

@@ -1,0 +1,134 @@
+"""Make the garment for one body and one fit: each edge is put where the picture's own joints say it belongs."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sartor.arrays import Array, blur, pick
+from sartor.body.model import MARKS, SEEN_OFFSETS
+from sartor.drape import yoke
+from sartor.drape.cutting import front_panel
+from sartor.drape.hanging import Cloth, hang_sleeve, hang_torso
+from sartor.drape.hemming import hem_levels, hemmed
+from sartor.drape.length import swatch
+from sartor.drape.panel import Panel
+from sartor.drape.pattern import Pattern
+from sartor.drape.recut import Recut, Trimmings, binding, recut_panel
+from sartor.drape.sleeves import cuff_distance, made_sleeve, resting_points
+from sartor.drape.tubes import seam, torso_tube
+from sartor.drape.wearer import Wearer
+from sartor.skeleton import SIDE_SIGN, SIDES
+
+LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
+NEEDS_CAP = 0.6  # to cover more of a shoulder than this, a sleeveless top gets a cap
+CAP_SLEEVE = 0.2  # torso lengths
+
+
+@dataclass(frozen=True)
+class Piece:
+    cloth: Cloth
+    panel: Panel
+
+
+@dataclass(frozen=True)
+class Sewn:
+    torso: Piece
+    sleeves: dict[str, Piece]
+    cuffs: dict[str, float]  # how far along each resting arm the sleeve reaches; 0 with none
+
+
+def sew(pattern: Pattern, wearer: Wearer, asked: dict[str, float], density: float) -> Sewn:
+    """`density` is the panels' pixels to a torso length."""
+    return _Sewing(pattern, wearer, asked, density).finished()
+
+
+class _Sewing:
+    def __init__(self, pattern: Pattern, wearer: Wearer, asked: dict[str, float], density: float) -> None:
+        self.pattern, self.body, self.skeleton, self.asked = pattern, wearer.body, wearer.person.skeleton, asked
+        fit = pattern.own | asked
+        self.hems = {side: fit[f"hem_{side}"] for side in SIDES}
+        sleeved = fit["sleeve"] > LEAST_SLEEVE
+        self.cuffs = {side: sleeved * cuff_distance(self.body, self.skeleton, side, fit["sleeve"]) for side in SIDES}
+        self.with_sleeve = [side for side in SIDES if sleeved or asked.get(f"shoulder_{side}", 0) > NEEDS_CAP]
+
+        bottom = 1.25 * (1.2 + max(*self.hems.values(), pattern.own["hem_left"]))  # with cloth to spare
+        self.tube, self.size = torso_tube(self.body, bottom, pattern.tips, pattern.widths, bool(self.with_sleeve))
+        self.cloth = hang_torso(self.body, self.tube, wearer.lower_body)
+        self.front = front_panel(pattern, self.tube, self.size, seam(self.body), density)
+        self.own_neckline, self.has_shoulders = yoke.own_neckline(self.front, self.tube)
+        self.trimmings = Trimmings(
+            swatch(self.front, (0.3, hem_levels(self.front)[0] - 0.08)),
+            binding(self.front, self.own_neckline.half_width),
+        )
+
+    def finished(self) -> Sewn:
+        recut, neckline, front = Recut(), self._neckline(), self.front
+        if neckline != self.own_neckline:
+            yoke.recut_neckline(recut, self.tube, self.own_neckline, neckline, self.has_shoulders)
+        for side in SIDES:
+            armhole = yoke.armhole(self.tube, SIDE_SIGN[side])
+            if self.cuffs[side] and side not in self.pattern.sleeves:
+                recut.added.append(
+                    yoke.closed_armhole(
+                        SIDE_SIGN[side], max(neckline.half_width, self.own_neckline.half_width), self._sleeve_top
+                    )
+                )
+            elif side not in self.with_sleeve and self.pattern.sleeves:
+                recut.removed.append(armhole)
+            elif side not in self.with_sleeve:  # the garment's own armhole keeps its binding
+                front = replace(
+                    front, cover=front.cover * blur(~armhole(front.sheet.points), 0.004 * front.sheet.density)
+                )
+            if (share := self.asked.get(f"shoulder_{side}")) is not None:
+                joint = self.body.arm(side).shoulder + SEEN_OFFSETS[MARKS.index(f"{side}_shoulder")]
+                yoke.recut_shoulder(recut, self.tube, joint[:2], neckline, self._worn, share)
+        sleeves = {side: self._sleeve(side, recut) for side in self.with_sleeve}
+
+        front = hemmed(
+            front, self.cloth, self.skeleton, self.hems, exact=any(name.startswith("hem") for name in self.asked)
+        )
+        front = recut_panel(front, front.sheet.points, replace(recut, lined=self._chest()), self.trimmings)
+        return Sewn(Piece(self.cloth, front), sleeves, self.cuffs)
+
+    @property
+    def _sleeve_top(self) -> float:
+        """An off-the-shoulder top's sleeves start at its neckline."""
+        return -1.0 if self.has_shoulders else self.own_neckline.depth - 0.03
+
+    def _worn(self, points: Array) -> Array:
+        on_sleeve = any(self.cuffs.values()) & (points[..., 1] > self._sleeve_top)
+        on_front = pick(self.front.cover, self.front.sheet.pixels(points)) > 0.5
+        return np.where(np.abs(points[..., 0]) > seam(self.body), on_sleeve, on_front)
+
+    def _chest(self) -> yoke.Zone:
+        top, bottom = (self.cloth.place_at(self.skeleton.at(0, level))[1] for level in yoke.CHEST_LEVELS)
+        return lambda points: (
+            (np.abs(points[..., 0]) < yoke.CHEST_HALF_WIDTH) & (points[..., 1] > top) & (points[..., 1] < bottom)
+        )
+
+    def _neckline(self) -> yoke.Neckline:
+        neckline, skeleton = self.own_neckline, self.skeleton
+        if "neck_depth" in self.asked:
+            middle, depth = self.cloth.place_at(skeleton.at(0, self.asked["neck_depth"]))
+            # A V is deepest at its point, which on a turned body is off the line between the joints.
+            neckline = replace(neckline, depth=float(depth), middle=float(np.clip(middle, -0.02, 0.02)))
+        if "neck_width" in self.asked:
+            quarter = (skeleton["left_shoulder"] - skeleton["right_shoulder"]) / 4
+            left, right = (self.cloth.place_at(skeleton.at(0, 0.03) + sign * quarter)[0] for sign in (1, -1))
+            half = self.asked["neck_width"] * max(float(left - right), 0.25)
+            # A wide neckline cannot be higher at the front than where it crosses the shoulders.
+            depth = neckline.depth if "neck_depth" in self.asked else max(neckline.depth, 0.5 * half - 0.17)
+            neckline = replace(neckline, half_width=half, depth=depth)
+        return neckline
+
+    def _sleeve(self, side: str, recut: Recut) -> Piece:
+        """Without a cuff, the sleeve is only what `recut` adds over the shoulder."""
+        length, density = self.cuffs[side] or CAP_SLEEVE, self.front.sheet.density
+        outline = self.pattern.sleeves.get(side) if self.cuffs[side] else None
+        tube, panel = made_sleeve(
+            self.pattern, self.body, side, outline, length, self.size, self.trimmings.cloth, density
+        )
+        points, on_arm = resting_points(tube, panel), panel.cover
+        panel = replace(panel, cover=on_arm * bool(self.cuffs[side]) * blur(points[..., 1] > self._sleeve_top, 1))
+        panel = recut_panel(panel, points, recut, self.trimmings)
+        return Piece(hang_sleeve(self.body, side, tube), replace(panel, cover=np.minimum(panel.cover, on_arm)))

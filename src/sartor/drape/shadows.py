@@ -1,0 +1,42 @@
+"""Contact shadows, as shares of the light that is lost."""
+
+import numpy as np
+
+from sartor.arrays import Array, blur, extended, smoothstep
+from sartor.drape.light import Light
+from sartor.drape.render import TORSO_PIECE, Layout
+from sartor.drape.wearer import Wearer
+
+# Each shadow is a narrow dark part and a wide faint one: (softness in torso lengths, strength).
+FROM_BODY = ((0.007, 0.4), (0.03, 0.2))
+BETWEEN_PIECES = ((0.007, 0.55), (0.028, 0.3))
+FROM_CLOTH = ((0.005, 0.4), (0.02, 0.2))
+DARKEST = 0.55
+FAINTEST = 0.008  # anything fainter leaves the photo's pixel alone
+
+
+def _cast(caster: Array, parts: tuple[tuple[float, float], ...], light: Light, torso: float) -> Array:
+    return np.sum([strength * light.shadow(caster, softness * torso) for softness, strength in parts], 0)
+
+
+def on_cloth(wearer: Wearer, light: Light, layout: Layout, front: Array) -> Array:
+    """From what is in `front`, and between the sleeves and the torso."""
+    torso, shadow = wearer.torso, _cast(front, FROM_BODY, light, wearer.torso)
+    sleeves, trunk = (layout.covered & ((layout.piece == TORSO_PIECE) == which) for which in (False, True))
+    if sleeves.any():
+        lead = (extended(layout.depth, trunk) - extended(layout.depth, sleeves)) / torso
+        # At the seam the two are one cloth, and neither shades the other.
+        apart = blur(0.12 + 0.88 * smoothstep(0.06, 0.22, np.abs(lead)), 0.01 * torso)
+        for caster, onto in ((sleeves & (lead > 0), ~sleeves), (trunk & (lead <= 0), sleeves)):
+            shadow += _cast(caster, BETWEEN_PIECES, light, torso) * blur(onto, 0.6) * apart
+    return np.minimum(shadow, DARKEST)
+
+
+def by_cloth(wearer: Wearer, light: Light, cloth: Array, front: Array) -> Array:
+    """On the skin and the trousers next to the `cloth` that shows."""
+    figure = np.maximum(
+        wearer.person.chance("skin"), blur(wearer.lower_body | (wearer.old_top & wearer.whole.covered), 1)
+    )
+    hands = [limb.skin & (limb.along > wearer.body.arm(side).wrist + 0.06) for side, limb in wearer.limbs.items()]
+    shadow = _cast(cloth, FROM_CLOTH, light, wearer.torso) * figure * (1 - front) * (1 - blur(np.any(hands, 0), 2))
+    return np.where(shadow > FAINTEST, shadow, 0)

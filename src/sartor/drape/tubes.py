@@ -1,0 +1,177 @@
+"""The garment's own surface round the resting body: one tube for the torso and one for each sleeve."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+from scipy.spatial import ConvexHull
+
+from sartor.arrays import Array, smoothstep
+from sartor.body.model import body_model
+from sartor.body.posed import Body
+from sartor.drape.rings import ACROSS, half_width, rings, sections, unrolled
+from sartor.skeleton import SIDE_SIGN
+
+# All in torso lengths.
+ROW = 0.0125
+THICKNESS = 0.009
+NECK_TOP, NECK_BASE = -0.38, -0.21
+ARMPIT = 0.23  # below the shoulder joint
+SEAM = 0.015  # the shoulder seam's end, outward from the joint
+WAIST = (0.27, 1.12)  # the levels between which cloth bridges the side of the body
+SLEEVE_HALF_WIDTH = 0.12  # of a sleeve's panel, whatever the sleeve's own width
+USUAL_CHEST = 0.3  # half the width of a close top, under the arms
+MOST_STAND_OFF = 0.1  # cloth that is wider still falls in folds
+
+CUFF_BOW = 0.02  # a cuff is seen a little from above, and so is curved
+
+TORSO_COLUMNS, SLEEVE_COLUMNS, CAP_ROWS = 128, 48, 18
+UNDERLAP_ROWS = 4  # a sleeve runs on under the torso's cloth, so that no crack opens at the seam
+ARC_SHARE = 0.45
+TIGHT_SLOPE, LOOSE_SLOPE = 0.2, 0.03  # how fast cloth draws in below the bust
+
+
+@dataclass(frozen=True)
+class Tube:
+    """Rows of rings. The middle column faces the front, and the first and last meet at the back."""
+
+    points: Array  # (rows, columns, 3)
+    close: Array  # the same, lying on the skin
+    places: Array  # (rows, columns, 2): each point's place on its panel
+    waist: Array | float = 0.0  # at each row, how far the garment's own side curves in
+
+    @property
+    def levels(self) -> Array:
+        return self.places[:, self.places.shape[1] // 2, 1]
+
+    def edge(self, y: Array | float) -> Array:
+        """How far across its panel the tube reaches."""
+        return np.interp(y, self.levels, np.ptp(self.places[..., 0], axis=1) / 2)
+
+
+def seam(body: Body) -> float:
+    return float(body.rest_marks["left_shoulder"][0]) + SEAM
+
+
+def _stand_off(spare: Array) -> Array:
+    return MOST_STAND_OFF * np.tanh(0.75 * np.maximum(spare, 0) / MOST_STAND_OFF)
+
+
+def trunk_vertices(body: Body) -> Array:
+    """What a torso tube goes round: the trunk, the neck and the tops of the shoulders."""
+    model = body_model()
+    return ((model.either_arm < 0.4) | (body.rest[:, 1] < 0.17)) & (model.share("head") < 0.55)
+
+
+def hollow(outline: Array) -> Array:
+    """How far each value lies below a thread stretched over them all."""
+    rows = np.arange(len(outline))
+    points = np.column_stack([[*rows, rows[-1], 0], [*outline, *[outline.min() - 1] * 2]])
+    corners = np.sort([corner for corner in ConvexHull(points).vertices if corner < len(rows)])
+    return np.interp(rows, corners, outline[corners]) - outline
+
+
+def torso_tube(
+    body: Body, bottom: float, tips: float, widths: tuple[Array, Array], sleeved: bool
+) -> tuple[Tube, float]:
+    """The tube down to `bottom`, and the garment's size on this body: 1 on its own wearer.
+
+    `tips` is the garment's width across the shoulders, and `widths` its width at levels down the body.
+    """
+    model = body_model()
+    y = np.arange(NECK_TOP, bottom + ROW, ROW)
+    trunk, origins = trunk_vertices(body), np.outer(np.maximum(y, NECK_BASE), [0, 1, 0])
+    # The tube ends at the seam over the shoulder, and draws in under the arm unless a sleeve needs it there.
+    limit = seam(body) + np.interp(y, [-0.06, 0.17, 0.24, 0.4], [0.005, 0.005 if sleeved else -0.055, -0.01, 1])
+    close = sections(
+        body.rest, model.edges[trunk[model.edges].all(1)], origins, np.tile([1.0, 0, 0], (len(y), 1)), (-limit, limit)
+    )
+    close = gaussian_filter1d(close, 0.8, axis=0, mode="nearest") + THICKNESS
+
+    chest = float(np.interp(0.36, y, half_width(close)))
+    size = float(np.clip(0.5 * (2 * seam(body) / max(tips, 0.1) + chest / USUAL_CHEST), 0.8, 1.5))
+    own = size * np.interp(y, *widths) / 2
+    loose = smoothstep(0, 0.08, float(np.mean((own - half_width(close))[(y > 0.4) & (y < 0.8)])))
+    hung = close.copy()
+    for row in np.flatnonzero(y > 0.28):
+        hung[row] = np.maximum(hung[row], hung[row - 1] - ROW * (TIGHT_SLOPE + loose * (LOOSE_SLOPE - TIGHT_SLOPE)))
+    spare = _stand_off(own - half_width(hung)) * smoothstep(0.12, 0.45, y)
+    hung += spare[:, None] * np.hypot(ACROSS, 0.4) / np.hypot(1, 0.4)
+    hung += smoothstep(0, 0.2, y)[:, None] * (
+        gaussian_filter1d(hung, 0.065 / ROW, axis=0, mode="nearest") + 0.003 - hung
+    )
+
+    def in_space(ring: Array) -> Array:
+        return np.stack([ring[..., 0], np.broadcast_to(y[:, None], ring.shape[:2]), ring[..., 1]], -1)
+
+    ring = rings(hung, TORSO_COLUMNS)
+    places = np.stack([unrolled(ring, ARC_SHARE * smoothstep(0.05, 0.4, y)[:, None]), in_space(ring)[..., 1]], -1)
+    sides = (y > WAIST[0]) & (y < WAIST[1])
+    waist = np.zeros(len(y))
+    waist[sides] = hollow(own[sides])
+    return Tube(in_space(ring), in_space(rings(close, TORSO_COLUMNS)), places, waist), size
+
+
+def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array] | None) -> Tube:
+    """A sleeve `length` along the arm. `widths` gives the cloth's own width at distances along it.
+
+    Its panel runs from the inner edge to the outer, and along the arm from the shoulder joint.
+    """
+    model, arm, sign = body_model(), body.arm(side), SIDE_SIGN[side]
+    # The cap is a fan of planes about the armpit, from the seam to square with the arm.
+    armpit = arm.shoulder + np.array([-0.05 * sign, ARMPIT, 0])
+    upright = np.array([sign * (SEAM + 0.05), -ARMPIT - 0.07, 0])
+    turn = np.linspace(
+        np.arctan2(sign * upright[0], -upright[1]), np.arctan2(sign * arm.outward[0], -arm.outward[1]), CAP_ROWS
+    )
+    fan = np.column_stack([sign * np.sin(turn), -np.cos(turn), np.zeros(CAP_ROWS)])
+    fan = np.concatenate([fan[:1].repeat(UNDERLAP_ROWS, 0), fan])
+    cap_rows, start = len(fan), float(arm.distance(armpit))
+    beyond = np.arange(ROW, max(length - start, 0) + 4 * ROW, ROW)
+    across = np.concatenate([fan, np.tile(arm.outward, (len(beyond), 1))])
+    origins = armpit + np.concatenate([np.zeros(cap_rows), beyond])[:, None] * arm.along
+    origins[:UNDERLAP_ROWS, 0] -= sign * ROW * np.arange(UNDERLAP_ROWS, 0, -1)
+
+    near = (
+        (sign * body.rest[:, 0] > 0.2)
+        & (np.abs(body.rest[:, 1] - 0.05) < 0.25)
+        & ((body.rest[:, 1] < armpit[1] + 0.01) | ((body.rest - armpit) @ arm.outward > -0.02))
+    )
+    cap = sections(body.rest, model.edges[near[model.edges].all(1)], origins[:cap_rows], fan, (0, 0.5))
+    # Past the wrist a cuff keeps the wrist's girth.
+    held = armpit + np.minimum(beyond, arm.wrist - start - 0.02)[:, None] * arm.along
+    limb = sections(
+        body.rest, model.edges[(model.arm_share[side] > 0.5)[model.edges].all(1)], held, across[cap_rows:], (0, 0.5)
+    )
+    close = gaussian_filter1d(np.concatenate([cap, limb]), 1.5, axis=0, mode="nearest") + THICKNESS
+
+    along = np.concatenate([np.linspace(-0.08, start, cap_rows), start + beyond])
+    close -= THICKNESS * smoothstep(UNDERLAP_ROWS + 5, 0, np.arange(len(close)))[:, None]
+    loose = close.copy()
+    if widths is not None:
+        spare = _stand_off(0.56 * np.interp(along, *widths) - half_width(close)) * smoothstep(0.0, 0.35, along)
+        loose += spare[:, None]
+    # Cloth does not follow the muscles.
+    smooth = gaussian_filter1d(loose, 0.07 / ROW, axis=0, mode="nearest") + 0.003
+    loose += smoothstep(start, start + 0.1, along)[:, None] * np.maximum(smooth - loose, 0)
+
+    def in_space(ring: Array) -> Array:
+        return origins[:, None] + ring[..., :1] * across[:, None] + ring[..., 1:] * np.array([0, 0, 1])
+
+    ring = rings(loose, SLEEVE_COLUMNS)
+    points, flat = in_space(ring), unrolled(ring, ARC_SHARE)
+    quarter = SLEEVE_COLUMNS // 4
+    flat = 2 * (flat - flat[:, quarter, None]) / (flat[:, 3 * quarter] - flat[:, quarter])[:, None] - 1
+    tube = Tube(
+        points,
+        in_space(rings(close, SLEEVE_COLUMNS)),
+        np.stack(
+            [
+                SLEEVE_HALF_WIDTH * flat,
+                arm.distance(points) + CUFF_BOW * (flat**2 - 0.3) * smoothstep(0.1, 0.3, along)[:, None],
+            ],
+            -1,
+        ),
+    )
+    # Columns run to the wearer's left across the front of every tube.
+    return tube if sign > 0 else Tube(tube.points[:, ::-1], tube.close[:, ::-1], tube.places[:, ::-1])

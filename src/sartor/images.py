@@ -1,0 +1,98 @@
+"""The one place where photos are read: upright, 8-bit sRGB, whatever they were saved as."""
+
+import hashlib
+import io
+import os
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pi_heif
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from sartor.arrays import Array
+from sartor.errors import SartorError
+
+Source = str | os.PathLike[str] | Image.Image
+
+MOST_MEGAPIXELS = 64  # of 2**20 pixels each, which admits cameras sold as 64 MP
+LEAST_SIDE = 64  # pixels
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
+
+pi_heif.register_heif_opener()
+
+
+@dataclass(frozen=True)
+class Photo:
+    name: str  # how messages refer to it
+    pixels: Array  # uint8 (height, width, 3); what is transparent shows white
+    alpha: Array | None = None  # uint8, if any of it is transparent
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        digest = hashlib.sha256(str(self.pixels.shape).encode())
+        for plane in (self.pixels, self.alpha):
+            if plane is not None:
+                digest.update(np.ascontiguousarray(plane).data)
+        return digest.digest()
+
+
+def read_photo(source: Source, role: str) -> Photo:
+    """`role` names a picture that has no file name in messages: "person", say."""
+    if not isinstance(source, str | os.PathLike | Image.Image):
+        raise SartorError(f"The {role} must be a path or a PIL image, not {type(source).__name__}.")
+    given = isinstance(source, Image.Image)
+    name = os.fsdecode(getattr(source, "filename", "") if given else source) or f"the {role} photo"  # type: ignore[arg-type]
+    try:
+        if isinstance(source, Image.Image):
+            return _decoded(source, name)
+        with warnings.catch_warnings(action="ignore"), Image.open(source, formats=FORMATS) as image:
+            return _decoded(image, name)
+    except FileNotFoundError:
+        raise SartorError(f"There is no file {name}; check the path.") from None
+    except Image.DecompressionBombError:
+        raise _too_large(name) from None
+    except UnidentifiedImageError:
+        raise SartorError(
+            f"{name} is not a picture that Sartor reads; use JPEG, PNG, WebP, AVIF, HEIC or TIFF."
+        ) from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, ImageCms.PyCMSError) as error:
+        cause = " ".join(str(getattr(error, "strerror", None) or error).split())
+        raise SartorError(f"Could not read {name} ({cause}); use a whole, readable copy of the photo.") from error
+
+
+def _too_large(name: str) -> SartorError:
+    return SartorError(f"{name} has more than {MOST_MEGAPIXELS} megapixels; save a smaller copy.")
+
+
+def _decoded(image: Image.Image, name: str) -> Photo:
+    if image.width * image.height > MOST_MEGAPIXELS * 2**20:
+        raise _too_large(name)
+    if min(image.size) < LEAST_SIDE:
+        raise SartorError(f"{name} is only {image.width} x {image.height} pixels; use a larger photo.")
+    profile = image.info.get("icc_profile")
+    image = ImageOps.exif_transpose(image)
+    if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit grey instead of scaling it
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    alpha = None
+    if image.has_transparency_data:
+        image = image.convert("RGBA")
+        alpha = image.getchannel("A")
+    image = _in_srgb(image, profile) if profile else image.convert("RGB")
+    if alpha is None or alpha.getextrema() == (255, 255):
+        return Photo(name, np.asarray(image))
+    return Photo(
+        name, np.asarray(Image.composite(image, Image.new("RGB", image.size, "white"), alpha)), np.asarray(alpha)
+    )
+
+
+def _in_srgb(image: Image.Image, profile: bytes) -> Image.Image:
+    source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+    mode = {"CMYK": "CMYK", "GRAY": "L"}.get(source.profile.xcolor_space.strip(), "RGB")
+    # Converting a picture's mode leaves its old profile attached, which then describes nothing.
+    if mode != "RGB" and image.mode != mode:
+        return image.convert("RGB")
+    converted = ImageCms.profileToProfile(image.convert(mode), source, ImageCms.createProfile("sRGB"), outputMode="RGB")
+    assert converted is not None
+    return converted

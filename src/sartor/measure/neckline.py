@@ -1,0 +1,52 @@
+"""Neckline depth and width, from the skin that joins the throat (the report's section 4.3.2)."""
+
+import numpy as np
+
+from sartor.arrays import Array, connected_to
+from sartor.measure.scene import Measurement, Scene
+
+STEP = 0.004  # torso lengths
+ACROSS, DOWN = np.meshgrid(np.arange(-0.44, 0.441, STEP), np.arange(-0.4, 0.7, STEP))
+THROAT = 0.12  # torso lengths to either side of the middle
+CHIN = -0.2  # torso lengths: skin above this is face or upper neck, and says nothing of the width
+LOOK_PAST = 4  # steps beyond the skin's edge, to see what bounds it
+
+
+def neckline(scene: Scene) -> tuple[Measurement, Measurement]:
+    """Depth, then width."""
+    points = scene.skeleton.at(ACROSS, DOWN)
+    hand = scene.on_forearm(points)
+    middle = np.abs(ACROSS) < THROAT
+    skin = connected_to(scene.on(points, "skin") & ~hand, middle & (DOWN < -0.1))
+    garment, hidden = scene.on_garment(points), scene.hidden(points) | (hand & scene.on(points, "skin"))
+    if not (skin & middle).any():
+        return Measurement(), Measurement()
+
+    # Below a bare shoulder the skin runs on down the arm, so the lowest point is sought over the breastbone.
+    row = np.flatnonzero((skin & middle).any(1))[-1]
+    lowest = (skin & middle)[row]
+    below = slice(row + 1, row + 1 + LOOK_PAST)
+    depth = Measurement()
+    if garment[below, lowest].sum() > hidden[below, lowest].sum():
+        value, across = float(DOWN[row, 0] + STEP / 2), ACROSS[row, lowest].mean()
+        depth = Measurement(value, [scene.skeleton.at(across, np.array([0, value]))])
+    elif DOWN[row, 0] < CHIN:
+        return depth, Measurement()
+    level = (min(CHIN, DOWN[row, 0] - 0.08) < DOWN) & (DOWN[row, 0] >= DOWN)
+    return depth, _width(scene, skin & level, hidden)
+
+
+def _width(scene: Scene, skin: Array, hidden: Array) -> Measurement:
+    ends, rows = [], []
+    for way in (-1, 1):
+        column = np.flatnonzero(skin.any(0))[min(-way, 0)]
+        beyond = np.clip(column + way * np.arange(1, LOOK_PAST + 1), 0, skin.shape[1] - 1)
+        if hidden[skin[:, column]][:, beyond].mean() < 0.5:
+            ends.append(ACROSS[0, column] + way * STEP / 2)
+            rows.append(DOWN[skin[:, column], 0].mean())
+    if not ends:
+        return Measurement()
+    if len(ends) == 1:  # hair hides the other end, which is taken to mirror this one
+        ends.append(-ends[0])
+    line = scene.skeleton.at(np.array(ends), np.mean(rows))
+    return Measurement(float(np.ptp(ends)) * scene.skeleton.torso / max(scene.skeleton.shoulder_width, 1), [line])

@@ -1,0 +1,78 @@
+"""Move a head's soft borders onto the picture's own edges: each pixel sides with its neighbours of like colour."""
+
+import cv2
+import numba
+import numpy as np
+from scipy.ndimage import gaussian_filter
+
+from sartor.arrays import Array, grow, resize
+
+ROUNDS = 3
+SURE = 0.96  # a pixel with this chance is left as it is
+NEIGHBOURS = 48
+LIKE_COLOUR = 5.0  # CIELAB units
+RARE_COLOUR = 4e-4  # of a region's pixels
+LIGHTNESS_WEIGHT = 0.6  # shading moves a region's lightness more than its hue
+HEAD_SAY, PALETTE_SAY, NEIGHBOURS_SAY = 0.6, 1.0, 2.0  # exponents
+
+
+def sharpened(picture: Array, chances: Array, reach: float) -> Array:
+    """`chances` at each pixel of `picture` (float RGB). `reach` is how far a border may be off, in pixels."""
+    prior = resize(chances, picture.shape)
+    colours = cv2.cvtColor(picture, cv2.COLOR_RGB2Lab) * np.array([LIGHTNESS_WEIGHT, 1, 1], np.float32) / LIKE_COLOUR
+    unsure = np.argwhere(grow(prior.max(-1) < SURE, reach / 3))
+    prior[*unsure.T] *= _colour_odds(colours, prior, unsure) ** PALETTE_SAY
+    chances = prior / prior.sum(-1, keepdims=True)
+    for number in range(ROUNDS):
+        # Neighbours lie on a sunflower spiral, which narrows and turns from round to round.
+        index = np.arange(NEIGHBOURS)
+        radii, angles = 1 + 3.5 * reach * (index / NEIGHBOURS) ** 0.8 / (number + 1), 2.39996 * index + number
+        offsets = np.rint(radii[:, None] * np.column_stack([np.sin(angles), np.cos(angles)])).astype(np.int64)
+        chances[*unsure.T] = _vote(colours, prior, chances, unsure, offsets)
+    return cv2.GaussianBlur(chances, (3, 3), 0.7)
+
+
+def _colour_odds(colours: Array, chances: Array, pixels: Array) -> Array:
+    """(pixels, regions): how well each pixel's colour suits the colours that each region has elsewhere."""
+    shape = (16, 32, 32)
+    bins = np.clip(
+        (colours * np.float32(1.25) + np.array([0, 16, 16], np.float32)).astype(np.int32), 0, np.array(shape) - 1
+    )
+    index = bins @ np.array([32 * 32, 32, 1], np.int32)
+    sure = chances[::2, ::2] > 0.85
+    counts = np.array(
+        [np.bincount(index[::2, ::2][sure[..., region]], minlength=np.prod(shape)) for region in range(sure.shape[2])]
+    )
+    palettes = gaussian_filter(counts.reshape(-1, *shape).astype(np.float32), (0, 1, 0.7, 0.7)).reshape(counts.shape)
+    # A colour that is there at all is enough: a small region is not favoured for having few.
+    shares = palettes / (counts.sum(1, keepdims=True) + 200)
+    return (shares / (shares + RARE_COLOUR) + 0.02).T[index[*pixels.T]]
+
+
+@numba.njit(cache=True, fastmath=True)
+def _vote(colours: Array, prior: Array, chances: Array, pixels: Array, offsets: Array) -> Array:
+    height, width, regions = chances.shape
+    votes = np.zeros((len(pixels), regions), np.float32)
+    for index in range(len(pixels)):
+        y, x = pixels[index]
+        total = 1e-9
+        for step in range(len(offsets)):
+            row, column = min(max(y + offsets[step, 0], 0), height - 1), min(max(x + offsets[step, 1], 0), width - 1)
+            apart = 0.0
+            for channel in range(3):
+                apart += (colours[row, column, channel] - colours[y, x, channel]) ** 2
+            weight = 1 / (1 + apart) ** 2
+            total += weight
+            for region in range(regions):
+                votes[index, region] += weight * chances[row, column, region]
+        whole = 0.0
+        for region in range(regions):
+            if prior[y, x, region] > 1e-4:
+                votes[index, region] = (
+                    prior[y, x, region] ** HEAD_SAY * (votes[index, region] / total + 1e-3) ** NEIGHBOURS_SAY
+                )
+            else:
+                votes[index, region] = 0
+            whole += votes[index, region]
+        votes[index] /= whole
+    return votes

@@ -1,0 +1,114 @@
+"""What `Tailor` gives back."""
+
+import os
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from sartor.arrays import Array, in_frame, resize
+from sartor.fit import MEASUREMENTS, Fit
+from sartor.measure import Measurement, Scene, measure_all, sleeve_class
+from sartor.measure.drawing import drawn
+from sartor.perception.person import REGION, Person
+from sartor.saving import save_picture
+from sartor.skeleton import both_sides
+
+COCO_JOINTS = ("nose", *both_sides("eye", "ear", "shoulder", "elbow", "wrist", "hip", "knee", "ankle"))
+SAME = 0.03  # a request this near the garment's own value does not alter it
+
+
+@dataclass(frozen=True)
+class Row:
+    asked: float | None  # None if it was left to the garment
+    own: float
+    achieved: float | None  # measured on the picture; None where it cannot be seen
+    altered: bool
+
+
+def report(
+    asked: dict[str, float], own: dict[str, float], drawn: dict[str, float], achieved: dict[str, float | None]
+) -> dict[str, Row]:
+    """`drawn` is what the engine set: what was asked, and whatever else it had to change."""
+    return {
+        name: Row(asked.get(name), own[name], achieved.get(name), abs(drawn.get(name, own[name]) - own[name]) > SAME)
+        for name in MEASUREMENTS
+    }
+
+
+@dataclass(frozen=True)
+class Result:
+    image: Image.Image  # RGB, of the upright person photo's size
+    mask: Image.Image  # L; where it is 0 the pixels are the person photo's
+    category: str
+    report: dict[str, Row]
+    _inputs: tuple[Path, ...] = field(default=(), repr=False)
+
+    @property
+    def altered(self) -> bool:
+        return any(row.altered for row in self.report.values())
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "category": self.category,
+            "altered": self.altered,
+            "report": {name: asdict(row) for name, row in self.report.items()},
+        }
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture with its report in XMP. `image.save` would leave that out."""
+        save_picture(self.image, Path(path), self.as_dict(), self._inputs)
+
+
+class Seen:
+    """One person, measured."""
+
+    def __init__(self, pixels: Array, person: Person) -> None:
+        self._pixels, self._person = pixels, person
+
+    @cached_property
+    def _measurements(self) -> dict[str, Measurement]:
+        return measure_all(Scene(self._person.regions, self._person.skeleton))
+
+    @property
+    def values(self) -> dict[str, float | None]:
+        """Each measurement as it is, even past the range that a `Fit` allows; None where it cannot be seen."""
+        return {name: None if each.value is None else round(each.value, 3) for name, each in self._measurements.items()}
+
+    @property
+    def fit(self) -> Fit:
+        return Fit.nearest(self.values)
+
+    @property
+    def sleeve_class(self) -> str | None:
+        sleeve = self.values["sleeve"]
+        return None if sleeve is None else sleeve_class(sleeve)
+
+    @property
+    def keypoints(self) -> dict[str, tuple[float, float]]:
+        """COCO's joints that lie in the photo, in its pixels."""
+        points = self._person.skeleton.moved(self._person.view.to_photo)
+        return {
+            name: (float(points[name][0]), float(points[name][1]))
+            for name in COCO_JOINTS
+            if in_frame(self._pixels.shape, points[name])
+        }
+
+    @cached_property
+    def regions(self) -> dict[str, Array]:
+        view, regions = self._person.view, {}
+        for name in list(REGION)[1:]:
+            regions[name] = np.zeros(self._pixels.shape[:2], bool)
+            regions[name][view.box] = resize(self._person.regions[name] * np.uint8(255), view.full_shape) > 127
+        return regions
+
+    def draw(self) -> Image.Image:
+        """The photo with the measurements on it."""
+        view = self._person.view
+        return drawn(self._pixels, self._measurements, view.to_photo, self._person.skeleton.torso / view.scale.mean())
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"measurements": self.values, "sleeve_class": self.sleeve_class, "keypoints": self.keypoints}

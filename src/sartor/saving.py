@@ -1,0 +1,58 @@
+"""Write pictures: whole or not at all, marked as composites, and with none of the input's metadata."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from xml.sax.saxutils import escape
+
+from PIL import Image, PngImagePlugin
+
+from sartor.errors import SartorError
+
+JPEG = {"quality": 95, "subsampling": 0}
+OPTIONS: dict[str, dict[str, Any]] = {
+    ".jpg": JPEG,
+    ".jpeg": JPEG,
+    ".png": {"compress_level": 3},
+    ".webp": {"quality": 95},
+    ".avif": {"quality": 90, "subsampling": "4:4:4"},
+}
+# IPTC's term for a mix of elements. Its terms for generative AI do not describe the drape.
+SOURCE_TYPE = "http://cv.iptc.org/newscodes/digitalsourcetype/composite"
+XMP = """<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>
+<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description rdf:about="" xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmlns:sartor="urn:sartor:xmp:1/"
+ xmlns:Iptc4xmpExt="http://iptc.org/std/Iptc4xmpExt/2008-02-29/">
+<xmp:CreatorTool>Sartor</xmp:CreatorTool>
+<Iptc4xmpExt:DigitalSourceType>{source_type}</Iptc4xmpExt:DigitalSourceType>
+<sartor:Fit>{fit}</sartor:Fit>
+</rdf:Description></rdf:RDF></x:xmpmeta>
+<?xpacket end="w"?>"""
+
+
+def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+    if path.suffix.lower() not in OPTIONS:
+        raise SartorError(f"Cannot write {path}; end its name with one of {', '.join(OPTIONS)}.")
+    if not os.path.isdir(path.parent) or os.path.isdir(path):  # noqa: PTH112 - Path raises on a name that is too long
+        raise SartorError(f"Cannot write {path}; name a file in a folder that exists.")
+    for source in inputs:
+        if all(map(os.path.exists, (path, source))) and path.samefile(source):
+            raise SartorError(f"{path} is one of the input photos, which Sartor never replaces; choose another name.")
+
+
+def save_picture(image: Image.Image, path: Path, fit: Mapping[str, Any], inputs: Iterable[Path] = ()) -> None:
+    """`fit` goes into the XMP as JSON."""
+    check_output(path, inputs)
+    xmp = XMP.format(source_type=SOURCE_TYPE, fit=escape(json.dumps(fit)))
+    text = PngImagePlugin.PngInfo()
+    text.add_itxt("XML:com.adobe.xmp", xmp)
+    try:
+        with TemporaryDirectory(prefix=".sartor-", dir=path.parent) as folder:
+            draft = Path(folder) / f"draft{path.suffix}"
+            image.save(draft, xmp=xmp.encode(), pnginfo=text, **OPTIONS[path.suffix.lower()])
+            draft.replace(path)
+    except (OSError, ValueError) as error:
+        raise SartorError(f"Could not write {path} ({getattr(error, 'strerror', None) or error}).") from error

@@ -1,0 +1,62 @@
+"""Joints in a picture, and the torso coordinates that every measurement and control is stated in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sartor.arrays import Array
+
+SIDES = ("left", "right")
+SIDE_SIGN = {"left": 1, "right": -1}
+
+
+def both_sides(*names: str) -> tuple[str, ...]:
+    return tuple(f"{side}_{name}" for name in names for side in SIDES)
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    """Joints by name, as (x, y) in pixels. A joint may lie outside the picture."""
+
+    joints: dict[str, Array]
+
+    def __getitem__(self, name: str) -> Array:
+        return self.joints[name]
+
+    def moved(self, move: Callable[[Array], Array]) -> "Skeleton":
+        return Skeleton({name: move(point) for name, point in self.joints.items()})
+
+    def between(self, joint: str) -> Array:
+        return (self[f"left_{joint}"] + self[f"right_{joint}"]) / 2
+
+    @property
+    def spine(self) -> Array:
+        """From between the shoulders to between the hips."""
+        return self.between("hip") - self.between("shoulder")
+
+    @property
+    def torso(self) -> float:
+        return float(np.linalg.norm(self.spine))
+
+    @property
+    def shoulder_width(self) -> float:
+        return float(np.linalg.norm(self["left_shoulder"] - self["right_shoulder"]))
+
+    @property
+    def axes(self) -> Array:
+        """Rows: one torso length toward the wearer's left, and one down."""
+        return np.array([[self.spine[1], -self.spine[0]], self.spine])
+
+    def at(self, across: float | Array, down: float | Array) -> Array:
+        """Pixels for torso coordinates, whose origin is between the shoulders."""
+        return self.between("shoulder") + np.stack(np.broadcast_arrays(across, down), -1) @ self.axes
+
+    def locate(self, points: Array) -> Array:
+        """Torso coordinates (across, down) for pixels."""
+        return (points - self.between("shoulder")) @ self.axes.T / self.torso**2
+
+    def along_arm(self, side: str, share: float | Array) -> Array:
+        """Pixels on the arm: 0 is the shoulder, 0.5 the elbow and 1 the wrist."""
+        arm = np.array([self[f"{side}_{joint}"] for joint in ("shoulder", "elbow", "wrist")])
+        return np.stack([np.interp(share, [0, 0.5, 1], axis) for axis in arm.T], -1)

@@ -1,0 +1,27 @@
+"""Pictures side by side, each with a caption."""
+
+from collections.abc import Sequence
+
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+HEIGHT = 1024  # pixels, at the most
+CAPTION = 0.11  # of a picture's width
+
+
+def fitted(image: Image.Image) -> Image.Image:
+    """`image` at the size it has in a strip."""
+    return ImageOps.contain(image, (2 * HEIGHT, HEIGHT)) if image.height > HEIGHT or image.width > 2 * HEIGHT else image
+
+
+def strip(pictures: Sequence[Image.Image], captions: Sequence[tuple[str, str]]) -> Image.Image:
+    """Each caption is a title and a quieter line under it. All the pictures take the size of the first."""
+    width, height = fitted(pictures[0]).size
+    line = max(CAPTION * min(width, height) / 2, 14)
+    sheet = Image.new("RGB", (width * len(pictures), height + round(2.8 * line)), "white")
+    pen = ImageDraw.Draw(sheet)
+    for place, (picture, (title, detail)) in enumerate(zip(pictures, captions, strict=True)):
+        sheet.paste(ImageOps.pad(picture, (width, height), color="white"), (place * width, 0))
+        middle = (place + 0.5) * width
+        pen.text((middle, height + 0.9 * line), title, "#1c1c1e", ImageFont.load_default(0.9 * line), "mm")
+        pen.text((middle, height + 1.95 * line), detail, "#6e6e73", ImageFont.load_default(0.72 * line), "mm")
+    return sheet

@@ -1,0 +1,55 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sartor import Fit, SartorError
+from sartor.fit import MEASUREMENTS, SLEEVE_CLASSES, control_of
+from sartor.measure import sleeve_class
+
+
+def test_names_and_text_become_numbers():
+    assert Fit(hem=" Hip ", sleeve="upper arm", neck_depth="\N{MINUS SIGN}0.1") == Fit(
+        hem=0, sleeve=0.25, neck_depth=-0.1
+    )
+
+
+def test_one_side_wins_over_both():
+    assert Fit(hem=0.1, hem_left=-0.2, shoulder_right=0).asked() == {
+        "hem_left": -0.2,
+        "hem_right": 0.1,
+        "shoulder_right": 0,
+    }
+
+
+@pytest.mark.parametrize("name", SLEEVE_CLASSES)
+def test_a_sleeve_name_measures_as_its_own_class(name):
+    assert sleeve_class(Fit(sleeve=name).sleeve) == name
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "told"),
+    [
+        ("hem", -0.51, "from -0.5 to"),
+        ("hem_left", "elbow", "crop, waist"),
+        ("neck_depth", 0.26, "to 0.25"),
+        ("sleeve", float("nan"), "from 0 to 1"),
+        ("sleeve", "0,5", "from 0 to 1"),
+        ("shoulder", True, "from 0 to 1"),
+    ],
+)
+def test_a_bad_value_is_refused_with_the_range(name, value, told):
+    with pytest.raises(SartorError, match=f"{name} must be.*{told}"):
+        Fit(**{name: value})
+
+
+@given(st.sampled_from(MEASUREMENTS), st.one_of(st.text(), st.floats()))
+def test_any_value_is_in_range_or_refused(name, value):
+    try:
+        number = Fit(**{name: value}).asked()[name]
+    except SartorError:
+        return
+    assert control_of(name).least <= number <= control_of(name).most
+
+
+def test_the_nearest_fit_is_held_to_the_range():
+    assert Fit.nearest({"hem_left": -0.7, "neck_depth": 0.4, "sleeve": None}) == Fit(hem_left=-0.5, neck_depth=0.25)

@@ -1,0 +1,173 @@
+"""The whole pipeline on the sample, with real weights. Edges are read from the cloth's colour, not from the report."""
+
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+from sartor import Fit, SartorError
+from sartor.arrays import pick
+from sartor.sample import FOLDER, PERSON
+from sartor.skeleton import SIDE_SIGN, SIDES, Skeleton
+
+BAREST = Fit(hem=-0.5, neck_depth=0.25, neck_width=1, shoulder=0, sleeve=0)
+
+
+def dyed(name):
+    """A sample top in plain green."""
+    pixels = np.asarray(Image.open(FOLDER / name)).astype(float)
+    cloth = np.clip((np.abs(pixels - pixels[0, 0]).max(-1, keepdims=True) - 5) / 10, 0, 1)
+    return Image.fromarray(
+        (pixels + cloth * (np.array([20, 150, 60]) * (0.75 + pixels[..., 1:2] / 400) - pixels)).astype(np.uint8)
+    )
+
+
+LONG, SHORT = dyed("knit.jpg"), dyed("tee.jpg")
+
+
+def green(image):
+    red, green, blue = np.moveaxis(np.asarray(image).astype(int), -1, 0)
+    return green > 1.4 * np.maximum(red, blue)
+
+
+@pytest.fixture(scope="module")
+def joints(tailor):
+    return Skeleton({name: np.array(point) for name, point in tailor.measure(PERSON).keypoints.items()})
+
+
+def hem(cloth, joints, side):
+    down = np.linspace(0.4, 1.5, 400)
+    return down[pick(cloth, joints.at(joints.locate(joints[f"{side}_hip"])[0], down))].max() - 1
+
+
+def sleeve(cloth, joints, side):
+    along = np.linspace(0, 1, 200)
+    return along[pick(cloth, joints.along_arm(side, along))].max()
+
+
+def neck_depth(cloth, joints):
+    down = np.linspace(-0.2, 0.5, 300)
+    return down[pick(cloth, joints.at(0, down))].min()
+
+
+@pytest.mark.parametrize("garment", [LONG, SHORT], ids=["long", "short"])
+@pytest.mark.parametrize(("left", "right", "arm", "depth"), [(-0.3, -0.3, 0.25, 0.2), (0.2, -0.1, 0.8, -0.02)])
+def test_edges_land_where_they_were_asked(tailor, joints, garment, left, right, arm, depth):
+    fit = Fit(hem_left=left, hem_right=right, sleeve=arm, neck_depth=depth)
+    result = tailor.try_on(PERSON, garment, fit)
+    cloth = green(result.image)
+    assert [hem(cloth, joints, side) for side in SIDES] == pytest.approx([left, right], abs=0.03)
+    assert [sleeve(cloth, joints, side) for side in SIDES] == pytest.approx([arm, arm], abs=0.03)
+    assert neck_depth(cloth, joints) == pytest.approx(depth, abs=0.02)
+    assert {name: result.report[name].achieved for name in fit.asked()} == pytest.approx(fit.asked(), abs=0.07)
+
+
+@pytest.mark.parametrize(("bare", "covered"), [SIDES, SIDES[::-1]])
+def test_one_shoulder_is_bared_and_shows_skin(tailor, joints, bare, covered):
+    result = tailor.try_on(PERSON, LONG, Fit(**{f"shoulder_{bare}": 0}))
+    red, _, blue = pick(np.asarray(result.image), joints[f"{bare}_shoulder"]).astype(int)
+    assert red > blue + 30
+    assert pick(green(result.image), joints[f"{covered}_shoulder"])
+    assert result.report[f"shoulder_{bare}"].achieved < 0.15 < 0.9 < result.report[f"shoulder_{covered}"].achieved
+
+
+@pytest.mark.parametrize("width", [0.5, 0.8])
+def test_the_neckline_is_as_wide_as_asked(tailor, width):
+    result = tailor.try_on(PERSON, LONG, Fit(neck_width=width, neck_depth=0.12))
+    assert result.report["neck_width"].achieved == pytest.approx(width, abs=0.08)
+
+
+def test_left_alone_a_garment_keeps_its_own_fit(tailor):
+    result = tailor.try_on(PERSON, LONG)
+    assert not result.altered
+    assert result.category == "top"
+    assert result.report["sleeve"].own == 1
+    for name in ("hem_left", "hem_right", "neck_depth", "sleeve"):
+        assert result.report[name].asked is None
+        assert result.report[name].achieved == pytest.approx(result.report[name].own, abs=0.07)
+
+
+def test_only_what_differs_from_the_garment_is_marked_altered(tailor):
+    report = tailor.try_on(PERSON, LONG, Fit(hem_left="crop", sleeve="wrist")).report
+    assert [name for name, row in report.items() if row.altered] == ["hem_left"]
+
+
+def test_the_report_is_measured_on_the_picture(tailor):
+    result = tailor.try_on(PERSON, SHORT, Fit(hem=-0.2))
+    assert {name: row.achieved for name, row in result.report.items()} == tailor.measure(result.image).values
+
+
+def test_the_face_hands_and_background_keep_their_pixels(tailor, joints):
+    result = tailor.try_on(PERSON, LONG)
+    changed = (np.asarray(result.image) != np.asarray(Image.open(PERSON))).any(-1)
+    assert not changed[np.asarray(result.mask) == 0].any()
+    assert not changed[: int(joints["nose"][1] + 0.1 * joints.torso)].any()
+    assert not changed[int(joints.at(0, 1.25)[1]) :].any()
+    assert not changed[:, :100].any()
+
+
+def test_the_old_top_is_gone(tailor):
+    old = tailor.measure(PERSON).regions["top"]
+    after = np.asarray(tailor.try_on(PERSON, LONG, BAREST).image).astype(int)[old]
+    usual = np.median(np.asarray(Image.open(PERSON))[old], 0)
+    assert (np.abs(after - usual).max(-1) < 10).mean() < 0.002
+
+
+def with_a_hole():
+    cut_out = np.dstack([np.asarray(LONG), 255 * green(LONG).astype(np.uint8)])
+    cut_out[400:540, 290:480, 3] = 0
+    return Image.fromarray(cut_out)
+
+
+@pytest.mark.parametrize(("garment", "fit"), [(LONG, BAREST), (with_a_hole(), Fit())], ids=["barest", "open"])
+def test_the_chest_stays_covered(tailor, joints, garment, fit):
+    cloth = green(tailor.try_on(PERSON, garment, fit).image)
+    for side in SIDES:
+        across, down = np.meshgrid(SIDE_SIGN[side] * np.linspace(0.07, 0.2, 8), np.linspace(0.28, 0.45, 8))
+        assert pick(cloth, joints.at(across, down)).all()
+
+
+def test_the_pelvis_stays_covered_where_a_long_top_came_off(tailor, joints):
+    in_a_tunic = tailor.try_on(PERSON, LONG, Fit(hem=0.6)).image
+    after = np.asarray(tailor.try_on(in_a_tunic, SHORT, BAREST).image).astype(int)
+    red, _, blue = pick(after, joints.at(*np.meshgrid(np.linspace(-0.2, 0.2, 9), np.linspace(0.85, 1.15, 9)))).T
+    assert not (red > blue + 20).any()
+
+
+def overlap(first, second):
+    return (green(first) & green(second)).sum() / (green(first) | green(second)).sum()
+
+
+def test_the_person_may_be_anywhere_at_any_size(tailor):
+    photo, usual = Image.open(PERSON), tailor.try_on(PERSON, LONG).image
+    wide = ImageOps.expand(photo, (1500, 300, 200, 0), photo.getpixel((3, 3)))
+    assert overlap(tailor.try_on(wide, LONG).image.crop((1500, 300, 2268, 1324)), usual) > 0.9
+    for size in ((300, 400), (2400, 3200)):
+        result = tailor.try_on(photo.resize(size), LONG)
+        assert result.image.size == result.mask.size == size
+        assert overlap(result.image.resize(photo.size), usual) > 0.9
+
+
+def test_one_of_several_people_must_be_chosen(tailor):
+    pair = Image.fromarray(np.hstack([np.asarray(Image.open(PERSON))] * 2))
+    with pytest.raises(SartorError, match=r"2 people.*--person-index"):
+        tailor.try_on(pair, LONG)
+    with pytest.raises(SartorError, match="from 0 to 1"):
+        tailor.try_on(pair, LONG, person_index=2)
+    result = tailor.try_on(pair, LONG, person_index=1)
+    assert not np.asarray(result.mask)[:, :768].any()
+    assert green(result.image)[:, 768:].mean() > 0.1
+
+
+def test_a_photo_without_its_subject_is_refused(tailor):
+    blank = Image.new("RGB", (600, 800), "white")
+    for nobody in (blank, FOLDER / "tee.jpg"):
+        with pytest.raises(SartorError, match="no person"):
+            tailor.try_on(nobody, LONG)
+    with pytest.raises(SartorError, match="no garment in the garment photo"):
+        tailor.try_on(PERSON, blank)
+
+
+def test_a_result_does_not_save_over_its_input(tailor, tmp_path):
+    (photo := tmp_path / "me.jpg").write_bytes(PERSON.read_bytes())
+    with pytest.raises(SartorError, match="input"):
+        tailor.try_on(photo, LONG).save(photo)

@@ -1,0 +1,139 @@
+"""Examples for the person head: close crops, whole scenes with several people, and scenes with nobody."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from sartor.arrays import Array, blur, lightness, local_mean, mix, spread
+from sartor.perception.layouts import PERSON
+from tools.heads.example import (
+    UNKNOWN,
+    Example,
+    moved_points,
+    photographed,
+    placement,
+    plain_backdrop,
+    random_crop,
+    read_picture,
+    warped,
+)
+from tools.heads.fabric import fabric, printed
+from tools.heads.street import StreetPhoto, training_photos
+
+SHAPE = (448, 336)
+CLOSE_TORSO = (135, 235)  # pixels, around the length at which Sartor looks at a person
+REGION = {name: index for index, name in enumerate(PERSON.regions)}
+
+
+class People:
+    def __init__(self, street: Path, garments: Path) -> None:
+        self.photos = training_photos(street)
+        self.labelled = [photo for photo in self.photos if photo.labelled]
+        self.unlabelled = [photo for photo in self.photos if not photo.labelled]
+        self.garments = sorted(garments.glob("*/*.jpg"))
+        # Most street photos show coats. Bare arms and shoulders are drawn more often, as shops show them.
+        skin = np.array([self._bareness(photo) for photo in self.labelled])
+        self.chances = (skin + skin.mean()) / (2 * skin.sum())
+
+    def example(self, rng: np.random.Generator) -> Example:
+        choice = rng.random()
+        if choice < 0.62:
+            return self._close(rng, self._any_labelled(rng))
+        if choice < 0.86:
+            return self._close(rng, self.unlabelled[rng.integers(len(self.unlabelled))])
+        return self._scene(rng) if choice < 0.96 else self._nobody(rng)
+
+    def _any_labelled(self, rng: np.random.Generator) -> StreetPhoto:
+        return self.labelled[rng.choice(len(self.labelled), p=self.chances)]
+
+    @staticmethod
+    def _bareness(photo: StreetPhoto) -> float:
+        top, bottom = photo.skeleton.at(0, np.array([-0.1, 0.9]))[:, 1].astype(int)
+        return float((photo.regions()[max(top, 0) : bottom] == REGION["skin"]).sum() / photo.skeleton.torso**2)
+
+    def _close(self, rng: np.random.Generator, photo: StreetPhoto) -> Example:
+        torso = rng.uniform(*CLOSE_TORSO) if rng.random() < 0.85 else rng.uniform(90, 360)
+        legs = rng.random() < 0.25
+        centre = photo.skeleton.at(rng.normal(0, 0.08), rng.uniform(0.9, 2.0) if legs else rng.normal(0.42, 0.17))
+        matrix = placement(
+            centre, np.array(SHAPE[::-1]) / 2, torso / photo.skeleton.torso, rng.normal(0, 7), rng.random() < 0.5
+        )
+        points = moved_points(photo.points, matrix, PERSON.points)
+        if photo.labelled:
+            picture, regions = self._restyled(rng, photo)
+            picture, regions = warped(picture, matrix, SHAPE, cv2.BORDER_REPLICATE), warped(regions, matrix, SHAPE, 0)
+            if rng.random() < 0.5:
+                picture = mix(plain_backdrop(rng, SHAPE), picture, blur(regions > 0, 0.7))
+            if rng.random() < 0.08:
+                beside = np.array([SHAPE[1] / 2 + rng.choice([-1, 1]) * rng.uniform(0.8, 1.2) * torso, 0.3 * SHAPE[0]])
+                picture = mix(self._with_person(rng, picture, beside, torso), picture, blur(regions > 0, 0.7))
+        else:
+            picture = warped(read_picture(photo.path), matrix, SHAPE, cv2.BORDER_REPLICATE)
+            regions = np.full(SHAPE, UNKNOWN, np.uint8)
+        x, y = matrix @ [*photo.skeleton.at(0, 0.25), 1]
+        return Example(photographed(rng, picture), regions, points, 1, [(x, y, torso)])
+
+    def _restyled(self, rng: np.random.Generator, photo: StreetPhoto) -> tuple[Array, Array]:
+        """The photo with other fabrics and another skin tone, each under the light that was there."""
+        picture, regions, torso = read_picture(photo.path), photo.regions(), photo.skeleton.torso
+        for name, chance in (("top", 0.35), ("dress", 0.2), ("bottom", 0.15)):
+            where = regions == REGION[name]
+            if where.any() and rng.random() < chance:
+                light = blur(lightness(picture), 1.0) + 0.1
+                folds = np.clip(light / (local_mean(light, where, 0.15 * torso) + 1e-3), 0.5, 1.3) ** rng.uniform(
+                    0.2, 0.7
+                )
+                cloth = fabric(rng, picture.shape, torso)
+                if name == "top" and rng.random() < 0.4:
+                    cloth = printed(rng, cloth, photo.skeleton.at(0, 0.3), 0.4 * torso, self.portrait(rng))
+                picture = mix(picture, cloth * folds[..., None], blur(where, 0.8))
+        if rng.random() < 0.3:
+            darker = np.clip(picture, 0, 1) ** 1.25 * (rng.uniform(0.42, 0.9) ** np.array([0.85, 1.0, 1.1], np.float32))
+            picture = mix(picture, darker, blur(regions == REGION["skin"], 1.0))
+        return picture.astype(np.float32), regions
+
+    def portrait(self, rng: np.random.Generator) -> Array:
+        photo = self.photos[rng.integers(len(self.photos))]
+        matrix = placement(photo.skeleton["nose"], np.array([48, 44]), 130 / photo.skeleton.torso)
+        return warped(read_picture(photo.path), matrix, (96, 96))
+
+    def _with_person(self, rng: np.random.Generator, scene: Array, chest: Array, torso: float) -> Array:
+        photo = self._any_labelled(rng)
+        picture, regions = self._restyled(rng, photo)
+        matrix = placement(photo.skeleton.at(0, 0.25), chest, torso / photo.skeleton.torso, 0, rng.random() < 0.5)
+        cover = warped((regions > 0).astype(np.float32), matrix, SHAPE, cv2.BORDER_CONSTANT)
+        return mix(scene, warped(picture, matrix, SHAPE), cover)
+
+    def empty_street(self, rng: np.random.Generator) -> Array:
+        photo = self._any_labelled(rng)
+        empty = spread(read_picture(photo.path), blur(photo.regions() > 0, 4) < 0.01)
+        return random_crop(rng, empty, SHAPE, rng.uniform(0.5, 1))
+
+    def _scene(self, rng: np.random.Generator) -> Example:
+        scene = plain_backdrop(rng, SHAPE) if rng.random() < 0.4 else self.empty_street(rng)
+        count = int(rng.integers(1, 4))
+        chests = []
+        for place in rng.permutation(count):
+            torso = float(np.exp(rng.uniform(np.log(18), np.log(190 / count))))
+            chest = np.array([(place + rng.uniform(0.3, 0.7)) * SHAPE[1] / count, rng.uniform(0.15, 0.75) * SHAPE[0]])
+            scene = self._with_person(rng, scene, chest, torso)
+            chests.append((chest[0], chest[1], torso))
+        unknown = np.full(SHAPE, UNKNOWN, np.uint8)
+        return Example(photographed(rng, scene), unknown, np.zeros((len(PERSON.points), 4)), 1, chests)
+
+    def _nobody(self, rng: np.random.Generator) -> Example:
+        choice = rng.random()
+        if choice < 0.45:
+            scene = random_crop(rng, read_picture(self.garments[rng.integers(len(self.garments))]), SHAPE, 0.95)
+        elif choice < 0.8:
+            photo = self._any_labelled(rng)
+            picture, regions = self._restyled(rng, photo)
+            matrix = placement(photo.skeleton.at(0, 0.5), np.array(SHAPE[::-1]) / 2, 250 / photo.skeleton.torso)
+            clothes = np.isin(regions, [REGION["top"], REGION["dress"]]).astype(np.float32)
+            scene = mix(plain_backdrop(rng, SHAPE), warped(picture, matrix, SHAPE), warped(clothes, matrix, SHAPE, 0))
+        else:
+            scene = plain_backdrop(rng, SHAPE) if choice < 0.87 else self.empty_street(rng)
+        return Example(
+            photographed(rng, scene), np.full(SHAPE, UNKNOWN, np.uint8), np.zeros((len(PERSON.points), 4)), 0
+        )

@@ -1,0 +1,45 @@
+"""Examples on disk with their backbone features, so that training never runs the backbone."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from rich.progress import track
+from safetensors.torch import load_file, save_file
+
+from sartor.perception.backbone import Backbone
+from tools.heads.example import Example
+
+MOST_CHESTS = 3
+Batch = dict[str, torch.Tensor]
+
+
+def write_examples(make: Callable[[np.random.Generator], Example], folder: Path, seeds: range) -> None:
+    """One file for each seed. Those that exist are kept, so a stopped run goes on."""
+    folder.mkdir(parents=True, exist_ok=True)
+    backbone = Backbone().to(torch.bfloat16)
+    for seed in track(seeds, f"Examples in {folder}"):
+        path = folder / f"{seed:06}.safetensors"
+        if path.exists():
+            continue
+        example = make(np.random.default_rng(seed))
+        pixels = torch.from_numpy(example.pixels)
+        with torch.inference_mode():
+            features = backbone(pixels[None])[0]
+        chests = [*example.chests, *[(0, 0, 0)] * MOST_CHESTS][:MOST_CHESTS]
+        tensors = {
+            "pixels": pixels,
+            "features": features,
+            "regions": torch.from_numpy(example.regions[::2, ::2].copy()),
+            "points": torch.tensor(example.points, dtype=torch.float32),
+            "kind": torch.tensor(example.kind),
+            "chests": torch.tensor(chests, dtype=torch.float32),
+        }
+        save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, path.with_suffix(".part"))
+        path.with_suffix(".part").replace(path)
+
+
+def read_batch(paths: list[Path]) -> Batch:
+    examples = [load_file(path) for path in paths]
+    return {name: torch.stack([example[name] for example in examples]) for name in examples[0]}
