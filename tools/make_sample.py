@@ -46,7 +46,13 @@ def woven(colour: Array, roughness: float = 0.012) -> Array:
 def breton() -> Top:
     stripes = smoothstep(0.15, 0.35, np.sin(2 * np.pi * Y / 0.075)) * (Y > -0.3)
     return Top(
-        woven(mix(CREAM, NAVY, stripes[..., None])), 1.03, Neckline(-0.05, 0.19, 2.2), sleeve=1.0, ease=0.16, trim=NAVY
+        woven(mix(CREAM, NAVY, stripes[..., None])),
+        1.03,
+        Neckline(-0.05, 0.19, 2.2),
+        sleeve=1.0,
+        ease=0.06,
+        shaping=0.1,
+        trim=NAVY,
     )
 
 
@@ -71,7 +77,8 @@ def lettered_tee() -> Top:
         1.0,
         Neckline(-0.06, 0.155, 2),
         sleeve=0.33,
-        ease=0.18,
+        ease=0.07,
+        shaping=0.08,
         trim=CREAM,
     )
 
@@ -84,7 +91,8 @@ def knit() -> Top:
         0.92,
         Neckline(-0.08, 0.155, 2),
         sleeve=1.0,
-        ease=0.13,
+        ease=0.04,
+        shaping=0.13,
         trim=PINE,
     )
 
@@ -109,7 +117,9 @@ def main(folder: Path) -> None:
     }  # fmt: skip
     body = posed(shape, turns, arms, FINER * 440, FINER * np.array([384, 385]))
     looks = Looks(np.array([0.84, 0.65, 0.53]), np.array([0.27, 0.17, 0.11]), -0.25)
-    vest = Top(woven(np.array([0.56, 0.58, 0.62]), 0.03), 0.78, Neckline(0.03, 0.18, 2.2), sleeve=0.27, ease=0.03)
+    vest = Top(
+        woven(np.array([0.56, 0.58, 0.62]), 0.03), 0.78, Neckline(0.03, 0.18, 2.2), sleeve=0.27, ease=0.0, shaping=0.2
+    )
     denim = woven(np.array([0.22, 0.31, 0.45]), 0.06) * (1 + 0.04 * smooth_noise(RNG, FABRIC, 60, 5))[..., None]
     jeans = Trousers(denim, 0.7, 2.6, 0.01)
     parts = [

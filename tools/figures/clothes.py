@@ -11,7 +11,7 @@ from sartor.body.raster import vertex_normals
 from sartor.drape.cutting import ridge_level
 from sartor.drape.hanging import Cloth, hang_sleeve, hang_torso
 from sartor.drape.panel import Sheet
-from sartor.drape.tubes import UNDERLAP_ROWS, sleeve_tube, torso_tube
+from sartor.drape.tubes import seam_lead, sleeve_tube, torso_tube
 from sartor.drape.yoke import Neckline
 from sartor.perception.person import REGION
 from sartor.skeleton import SIDES
@@ -35,6 +35,7 @@ class Top:
     dropped: tuple[float, float] = (-1.0, -1.0)  # the level above which each shoulder is bare
     ease: float = 0.0
     flare: float = 0.0
+    shaping: float = 0.05  # how much narrower it is at the waist
     region: str = "top"
     trim: Array | None = None  # the colour of the neckband and cuffs, if they are another cloth
 
@@ -69,7 +70,7 @@ def _trimmed(top: Top, colour: Array, inward: Array, along: Array) -> Array:
 
 def top_parts(body: Body, top: Top, inside: bool = False) -> list[Part]:
     """`inside` adds the back, as it shows through the neck when nobody wears the top."""
-    widths = 0.55 + top.ease + np.array([0, -0.05, 0.1 + top.flare])
+    widths = 0.55 + top.ease + np.array([0, -top.shaping, 0.1 + top.flare])
     tube, _ = torso_tube(body, top.hem + 0.05, 0.75, (np.array([0.3, 0.7, 2.3]), widths), top.sleeve > 0)
 
     def dropped(rest: Array) -> Array:
@@ -115,7 +116,7 @@ def top_parts(body: Body, top: Top, inside: bool = False) -> list[Part]:
         girths = np.array([0.17 + 0.5 * top.ease, 0.1 + 0.3 * top.ease + 0.2 * top.flare])
         arm = sleeve_tube(body, side, top.sleeve, (np.array([0.2, 1.0]), girths))
         hung = hang_sleeve(body, side, arm)
-        hung.points[UNDERLAP_ROWS:, :, 2] -= 0.02 * body.scale  # over the torso's cloth, for a clean seam
+        hung.points[..., 2] -= 0.5 * body.scale * seam_lead(arm.places)
         parts.append(_part(hung, arm.points, sleeve))
     return parts
 

@@ -70,7 +70,8 @@ def _nearest_edge(labels: Array, crowded: Array, is_arm: bool) -> tuple[Array, A
     # Past another limb, the background's edge is that limb's.
     edges = (skin | clothed) & (outer == REGION["background"]) & (np.cumsum(crowded, 1)[:, :-1] == 0)
     if is_arm:
-        edges |= skin & np.isin(outer, CLOTHES) & (np.abs(PROBE[:-1]) < 0.07)
+        sleeve_on_trousers = (inner == REGION["top"]) & (outer == REGION["bottom"])
+        edges |= ((skin & np.isin(outer, CLOTHES)) | sleeve_on_trousers) & (np.abs(PROBE[:-1]) < 0.07)
     else:
         edges |= (
             (inner == REGION["bottom"])

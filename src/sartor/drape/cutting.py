@@ -10,7 +10,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter
 
 from sartor.arrays import Array, blur, connected_to, folded, grow, large_pieces, remap, row_ends, shrink, smoothstep
 from sartor.drape.panel import Panel, Sheet
-from sartor.drape.pattern import RIDGE_SLACK, SHEET, Pattern, SleeveOutline
+from sartor.drape.pattern import RIDGE_SLACK, SHEET, Pattern, SleeveOutline, opened_neck
 from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube
 from sartor.skeleton import SIDE_SIGN, SIDES
 
@@ -51,7 +51,7 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, seam: float, density:
     cloth = large_pieces(chance > 0.5, 0.05 * density**2)
     cloth |= ~large_pieces(~cloth, 0.02 * density**2) & (pattern.chance_at(source, "background") < 0.5)
     cloth &= source[..., 1] < np.interp(source[..., 0], SHEET.x, maximum_filter1d(pattern.bottom, 5)) + 0.01
-    cloth = _even_hem(_even_neckline(cloth, sheet, tube), sheet)
+    cloth = _even_hem(_even_neckline(opened_neck(cloth, sheet), sheet, tube), sheet)
     # Seams are closed: the outline's small dents must not open holes in them.
     reach = int(0.03 * density)
     sideways = cv2.dilate(cloth.astype(np.uint8), np.ones((1, 2 * reach + 1), np.uint8)) > 0

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sartor.arrays import Array, blur, distance_to, grow, large_pieces, local_mean, matte, mix, shrink, smoothstep
+from sartor.drape.joins import ArmJoin
 from sartor.drape.render import TORSO_PIECE, Layout
+from sartor.drape.stance import Stance
 from sartor.drape.wearer import Wearer
 from sartor.skeleton import SIDES
 
@@ -14,7 +16,6 @@ HAIR_REACH = 0.03  # how far strands stray from the hair that the head found
 UNDER_CUFF = 0.07  # the arm is kept this far up inside the sleeve
 PAST_CUFF = 0.12  # only this far below its cuff can an arm pass before its own sleeve
 SHOULDER = 0.28  # along the arm: what a dropped neckline may bare
-JOIN_ROUNDING = 0.025
 SPECK = 0.005  # square torso lengths
 ARM_ROOT = 0.06  # along the arm: above this, cloth lies over it
 
@@ -53,40 +54,24 @@ def _hair(wearer: Wearer) -> Array:
 class Arms:
     shown: Array  # 0 to 1: real and painted skin that no sleeve covers
     in_front: Array  # the part of that which hides cloth
-    sleeved: Array  # real skin that a sleeve now covers
+    sleeved: Array  # real skin that a sleeve now covers, and scraps of the old one
 
 
-def _painted(wearer: Wearer, side: str) -> Array:
-    """The part of an arm that the old sleeve covered."""
-    limb, torso = wearer.limbs[side], wearer.torso
-    fitted = limb.fitted & (limb.depth <= wearer.whole.depth + 1)
-    # Where the fitted arm meets the real one, the step between their outlines is rounded off.
-    joined = blur(np.where(wearer.old_top, fitted, limb.skin), JOIN_ROUNDING * torso) > 0.5
-    fitted = np.where(
-        grow(limb.skin & (limb.along > SHOULDER), 2 * JOIN_ROUNDING * torso),
-        joined | (fitted & shrink(fitted, 0.015 * torso)),
-        fitted,
-    )
-    # A painted hand would not pass; one that the photo hides stays hidden.
-    return matte(fitted, 2.5) * smoothstep(0.1, 0.07, limb.along - wearer.body.arm(side).wrist)
-
-
-def bare_arms(wearer: Wearer, layout: Layout, cuffs: dict[str, float]) -> Arms:
+def bare_arms(wearer: Wearer, layout: Layout, cuffs: dict[str, float], joins: dict[str, ArmJoin]) -> Arms:
     skin, torso = wearer.person.regions["skin"], wearer.torso
     shown, in_front = np.zeros((2, *wearer.shape), np.float32)
     sleeved = np.zeros(wearer.shape, bool)
-    seen_over_trunk = grow(shrink(wearer.trunk.covered & skin, 0.02 * torso), 0.06 * torso)
-    paintable = wearer.paintable * grow(wearer.old_top, 0.005 * torso + 3) * ~shrink(wearer.lower_body, 2)
     for number, side in enumerate(SIDES):
         limb, cuff = wearer.limbs[side], cuffs[side] or -1.0
-        bare, real = limb.along > cuff - UNDER_CUFF, grow(limb.skin, 2) & ~(skin & ~limb.skin)
-        painted = _painted(wearer, side) * paintable
-        arm = np.maximum(firm(wearer.person.chance("skin")) * real, painted)
+        bare, real = limb.along > cuff - UNDER_CUFF, grow(limb.skin & ~joins[side].scraps, 2) & ~(skin & ~limb.skin)
+        painted = joins[side].painted
+        arm = np.maximum(firm(wearer.person.chance("skin")) * real * (1 - joins[side].over), painted)
         nearer = limb.depth < layout.depth
-        nearer |= real & seen_over_trunk & (limb.along > SHOULDER) & (layout.piece == TORSO_PIECE)
+        if wearer.stances[side] is not Stance.BEHIND:  # cloth gives way to an arm that the photo shows
+            nearer |= real & (limb.along > wearer.body.arm(side).elbow - 0.1) & (layout.piece == TORSO_PIECE)
         nearer &= limb.along > np.where(layout.piece == number, cuff + PAST_CUFF, ARM_ROOT)
         shown = np.maximum(shown, arm * (bare | (limb.along < SHOULDER)))
         in_front = np.maximum(in_front, arm * bare * matte(nearer, 2.0))
-        sleeved |= limb.skin & ~bare & (limb.along > SHOULDER)
+        sleeved |= joins[side].scraps | (limb.skin & ~bare & (limb.along > SHOULDER))
     # A fingertip that peeped past the old top would be a speck on the new one.
     return Arms(shown, in_front * grow(large_pieces(in_front > 0.5, SPECK * torso**2), 3), sleeved)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
-from sartor.arrays import Array, blur, large_pieces, local_mean, pick, remap, row_ends, unit
+from sartor.arrays import Array, blur, grow, large_pieces, local_mean, pick, remap, row_ends, shrink, unit
 from sartor.drape.panel import Sheet
 from sartor.measure.arms import SHOULDER_RADIUS
 from sartor.measure.scene import disc
@@ -45,6 +45,18 @@ class SleeveOutline:
     @property
     def length(self) -> float:
         return float(np.median(self.end))
+
+
+def opened_neck(cloth: Array, sheet: Sheet) -> Array:
+    """`cloth` without the islands in its neck opening, which are the inside of the back taken for the front."""
+    gap = ~cloth & (sheet.y[:, None] < 0.35) & (np.abs(sheet.x) < 0.16)
+    gap = shrink(gap | (np.abs(sheet.x) >= 0.16), 0.008 * sheet.density) & gap
+    opened = cloth & ~np.logical_or.accumulate(gap[::-1])[::-1]
+    return (
+        cloth
+        if (opened == cloth).all()
+        else opened & grow(shrink(opened, 0.003 * sheet.density), 0.003 * sheet.density + 1.5)
+    )
 
 
 def _across(garment: Garment, guess: Array) -> Array:
@@ -109,7 +121,7 @@ class Pattern:
 
     @cached_property
     def outside(self) -> Array:
-        return self._mask("front", "left_sleeve", "right_sleeve")
+        return opened_neck(self._mask("front", "left_sleeve", "right_sleeve"), SHEET)
 
     @cached_property
     def top(self) -> Array:

@@ -9,11 +9,10 @@ from sartor.arrays import Array, blur, extended, lightness, remap, resize, unit
 from sartor.body.raster import Raster, rasterise
 from sartor.drape.light import Light, shaded
 from sartor.drape.sewing import Piece, Sewn
-from sartor.drape.tubes import UNDERLAP_ROWS
+from sartor.drape.tubes import seam_lead
 from sartor.drape.wearer import Wearer
 from sartor.skeleton import SIDES
 
-SEAM_LEAD = 0.05  # torso lengths by which a sleeve is drawn before the torso, so that its seam is one clean line
 OWN_WRINKLES = 0.7  # added again
 SOFTNESS = 0.45  # pixels: no lens is as sharp as a rendering
 TORSO_PIECE = len(SIDES)  # sleeves are numbered by side
@@ -54,8 +53,9 @@ class GarmentMesh:
             cloth, sheet = piece.cloth, piece.panel.sheet
             points = cloth.points.copy()
             if number != TORSO_PIECE:
-                points[..., 2] += wearer.order(SIDES[number], cloth.places[..., 1]) - SEAM_LEAD * wearer.torso
-                points[:UNDERLAP_ROWS, :, 2] += 4 * SEAM_LEAD * wearer.torso
+                points[..., 2] += wearer.order(SIDES[number], cloth.places[..., 1]) - wearer.torso * seam_lead(
+                    cloth.places
+                )
             places = np.clip(sheet.pixels(cloth.places), 0, [sheet.shape[1] - 1, np.inf]) + np.array([left + 2, 0])
             brightness = light.on(cloth.unfolded)
             vertices.append(points.reshape(-1, 3))

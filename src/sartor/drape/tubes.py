@@ -20,6 +20,7 @@ ARMPIT = 0.23  # below the shoulder joint
 SEAM = 0.015  # the shoulder seam's end, outward from the joint
 WAIST = (0.27, 1.12)  # the levels between which cloth bridges the side of the body
 SLEEVE_HALF_WIDTH = 0.12  # of a sleeve's panel, whatever the sleeve's own width
+SEAM_LEAD = 0.05
 USUAL_CHEST = 0.3  # half the width of a close top, under the arms
 MOST_STAND_OFF = 0.1  # cloth that is wider still falls in folds
 
@@ -149,7 +150,7 @@ def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array
     close -= THICKNESS * smoothstep(UNDERLAP_ROWS + 5, 0, np.arange(len(close)))[:, None]
     loose = close.copy()
     if widths is not None:
-        spare = _stand_off(0.56 * np.interp(along, *widths) - half_width(close)) * smoothstep(0.0, 0.35, along)
+        spare = _stand_off(0.52 * np.interp(along, *widths) - half_width(close)) * smoothstep(0.0, 0.35, along)
         loose += spare[:, None]
     # Cloth does not follow the muscles.
     smooth = gaussian_filter1d(loose, 0.07 / ROW, axis=0, mode="nearest") + 0.003
@@ -168,10 +169,19 @@ def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array
         np.stack(
             [
                 SLEEVE_HALF_WIDTH * flat,
-                arm.distance(points) + CUFF_BOW * (flat**2 - 0.3) * smoothstep(0.1, 0.3, along)[:, None],
+                arm.distance(points) + CUFF_BOW * flat**2 * smoothstep(0.1, 0.3, along)[:, None],
             ],
             -1,
         ),
     )
     # Columns run to the wearer's left across the front of every tube.
     return tube if sign > 0 else Tube(tube.points[:, ::-1], tube.close[:, ::-1], tube.places[:, ::-1])
+
+
+def seam_lead(places: Array) -> Array:
+    """How far before the torso's cloth each point of a sleeve is drawn, so that the seam is one clean line."""
+    across, along = np.moveaxis(places, -1, 0)
+    armpit = smoothstep(-0.2, -0.9, across / SLEEVE_HALF_WIDTH) * smoothstep(0.36, 0.22, along)
+    lead = SEAM_LEAD * (1 - 3 * armpit)
+    lead[:UNDERLAP_ROWS] = -3 * SEAM_LEAD
+    return lead

@@ -27,11 +27,11 @@ from sartor.drape.wearer import WAISTBAND, Wearer
 
 PLAIN_TROUSERS = np.array([0.13, 0.15, 0.2], np.float32)  # for when the photo shows none
 PLAIN_SKIN = np.array([0.72, 0.55, 0.45], np.float32)
-SKIN_SHADOW = np.array([0.78, 1.05, 1.22], np.float32)  # skin reddens as it darkens: an exponent for each channel
+SKIN_SHADOW = np.array([0.72, 1.08, 1.28], np.float32)  # skin reddens as it darkens: an exponent for each channel
 ROUGH_SHADING = 0.93
 # In torso lengths.
 HAIR_BEHIND = 0.06  # how far hair that hangs behind the neck is run on
-TONE_REACH = 0.3
+TONE_REACH = 0.45
 BAND_HEIGHT = 0.07
 
 
@@ -78,7 +78,7 @@ def trousers(wearer: Wearer, light: Light) -> tuple[Array, Array]:
         colour = colour * (1 - 0.3 * np.exp(-np.square((down - waist - BAND_HEIGHT) / 0.005)))[..., None]
     # They cover the body, and fill out to whatever of them shows below: a skirt has no gap between the legs.
     hull = np.zeros(wearer.shape, np.uint8)
-    near = wearer.lower_body & grow(wearer.old_top, 0.1 * torso) & ~grow(wearer.arms, 0.03 * torso)
+    near = wearer.lower_body & grow(wearer.old_top, 0.1 * torso)
     hips = wearer.trunk.covered & (down > waist) & (down < waist + 0.15)
     if (near | hips).any():
         cv2.fillConvexPoly(hull, cv2.convexHull(np.argwhere(near | hips)[:, ::-1].astype(np.int32)), (1,))
@@ -121,7 +121,7 @@ def skin(wearer: Wearer, light: Light) -> Array:
     tones = person.picture / mix(
         shading, np.float32(ROUGH_SHADING) ** SKIN_SHADOW, blur(rough | ~whole.covered, 0.01 * torso)
     )
-    on_body = seen & ~wearer.face
+    on_body = seen & ~wearer.face & ~grow(wearer.old_top, 0.025 * torso)
     usual = np.mean(
         [_usual_tone(tones[part]) for part in (seen, on_body, on_body) if part.sum() > 30] or [PLAIN_SKIN], 0
     )
@@ -130,9 +130,9 @@ def skin(wearer: Wearer, light: Light) -> Array:
     tone = np.broadcast_to(usual, tones.shape)
     if alike.any():
         far = distance_to(alike) / torso
-        beside, around = (extended(local_mean(tones, alike, reach * torso), alike) for reach in (0.012, 0.05))
-        tone = mix(blur(beside, 0.012 * torso), blur(around, 0.05 * torso), smoothstep(0, 0.07, far))
-        tone = mix(tone, usual, 0.75 * smoothstep(0.02, TONE_REACH, far)).astype(np.float32)
+        beside, around = (extended(local_mean(tones, alike, reach * torso), alike) for reach in (0.015, 0.05))
+        tone = mix(blur(beside, 0.012 * torso), blur(around, 0.05 * torso), smoothstep(0, 0.1, far))
+        tone = mix(tone, usual, 0.6 * smoothstep(0.02, TONE_REACH, far)).astype(np.float32)
     noise = np.random.default_rng(0).standard_normal((2, *wearer.shape), np.float32)
     mottle = 0.012 * blur(noise[0], 0.7) / 0.4 * 0.6 + blur(noise[1], 0.012 * torso) * 0.012 * torso * 0.035
     return tone * shading * (1 + mottle[..., None] * SKIN_SHADOW)

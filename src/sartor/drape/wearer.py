@@ -14,7 +14,6 @@ from sartor.arrays import (
     grow,
     matte,
     numbered_pieces,
-    pick,
     pixel_grid,
     shrink,
     smoothstep,
@@ -22,16 +21,13 @@ from sartor.arrays import (
 from sartor.body.fitting import fit_body
 from sartor.body.model import body_model
 from sartor.body.raster import FAR, Raster, rasterise
-from sartor.measure.scene import disc
+from sartor.drape.stance import DEPTHS, Stance, arm_stance
 from sartor.perception.person import Person
 from sartor.skeleton import SIDES
 
 # In torso lengths.
 WAISTBAND = 0.8  # below the shoulders, where the old top hides it
-ARM_CLEARANCE = 0.45  # how far an arm is moved in depth to put it clearly before or behind the cloth
 ARM_STRAY = 0.13  # how far a real arm or hand may be from the fitted one
-BEHIND = 0.5  # of that clearance
-FAR_SIDE = 0.13  # a shoulder this much behind the other belongs to an arm that the torso hides
 
 
 @dataclass(frozen=True)
@@ -52,31 +48,12 @@ class Wearer:
 
     def order(self, side: str, along: Array) -> Array:
         """What to add to the depth of a point on this arm, in pixels, so that arm and cloth never cut each other."""
-        arm, (upper, fore) = self.body.arm(side), self._arm_sides[side]
-        rise = np.interp(along, [0.04, arm.elbow - 0.1, arm.elbow + 0.12], [0, 0.6 * upper, fore])
-        return ARM_CLEARANCE * self.body.scale * rise
+        elbow, (upper, fore) = self.body.arm(side).elbow, DEPTHS[self.stances[side]]
+        return self.body.scale * np.interp(along, [0.04, elbow - 0.1, elbow + 0.12], [0, upper, fore])
 
     @cached_property
-    def _arm_sides(self) -> dict[str, tuple[float, float]]:
-        """For each upper arm and forearm: negative before the torso, positive behind it."""
-        sides, marks, person = {}, self.body.marks, self.person
-        for side, other in zip(SIDES, SIDES[::-1], strict=True):
-            far = (marks[f"{side}_shoulder"] - marks[f"{other}_shoulder"])[2] > FAR_SIDE * self.body.scale
-            line = np.concatenate(
-                [person.skeleton.along_arm(side, np.linspace(0.7, 1, 6)), [person.skeleton[f"{side}_hand"]] * 3]
-            )
-            near = disc(line, 0.04 * self.torso).reshape(-1, 2)
-            over_trunk = pick(shrink(self._silhouette, 0.04 * self.torso), near)
-            skin, trousers = (pick(mask, near) for mask in (person.regions["skin"], self.lower_body))
-            seen_across = (skin & over_trunk).mean() > 0.08
-            # Below a bare elbow a forearm is bare too, so one that shows no skin is out of sight.
-            elbow = disc(person.skeleton.along_arm(side, np.linspace(0.3, 0.55, 4)), 0.04 * self.torso)
-            bare = pick(person.regions["skin"], elbow).mean() > 0.35 and skin[len(near) // 3 :].mean() < 0.25
-            set_back = skin.mean() < 0.08 and person.depths[f"{side}_wrist"] > 0.2
-            hidden = bare or set_back or trousers[: len(near) // 2].mean() > 0.3
-            forearm = BEHIND if not seen_across and (hidden or (far and over_trunk.mean() < 0.6)) else -1.0
-            sides[side] = BEHIND if far or forearm > 0 else -1.0, forearm
-        return sides
+    def stances(self) -> dict[str, Stance]:
+        return {side: arm_stance(self.person, self.body, side, self._silhouette, self.lower_body) for side in SIDES}
 
     @cached_property
     def _silhouette(self) -> Array:
@@ -148,10 +125,6 @@ class Wearer:
     @cached_property
     def old_top(self) -> Array:
         return self.person.mask("top", "dress") & ~self.lower_body
-
-    @cached_property
-    def arms(self) -> Array:
-        return self.limbs["left"].fitted | self.limbs["right"].fitted
 
     @cached_property
     def paintable(self) -> Array:

@@ -80,6 +80,8 @@ def _keyed(picture: Array, chances: Array) -> Array:
     pale = not found.any() or np.median(apart[found]) < 0.15
     outside = connected_to(blur(apart, 1.0) < FLAT / 2, far) if pale else apart < 2 * FLAT
     outside &= ~shrink(found, 0.012 * side)
+    if not pale:  # the backdrop also shows between a strap's front and its back
+        outside |= ~grow(shrink(found, 0.022 * side), 0.035 * side) & (apart < 0.4 * np.median(apart[found]))
     thin = (apart > 0.1) & ~grow(shrink(apart > 0.1, 0.008 * side), 0.01 * side)
     cloth = connected_to((found | thin | lighter) & ~outside, found)
     parts = extended(chances[..., 1:], chances[..., 0] < 0.2) + np.array([1e-3, 0, 0, 0], np.float32)

@@ -1,0 +1,73 @@
+"""Where painted skin meets the real. The old top's edge left its shadow and scraps there, so the join lies past it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sartor.arrays import Array, blur, connected_to, distance_to, extended, grow, matte, shrink, smoothstep
+from sartor.drape.wearer import Limb, Wearer
+
+# In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
+ON_ARM, ON_HAND, ON_NECK = (0.03, 0.09), (0.008, 0.04), (0.006, 0.04)
+ROUNDING = 0.025  # of the step between a fitted arm's outline and the real one's
+FINGER = 0.026  # anything thinner on the fitted hand is left out
+ARM_STARTS = 0.15  # along the arm
+MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden hand and toward one that shows
+ODD_HUE = 0.4  # between the log ratios of two colour channels
+
+
+@dataclass(frozen=True)
+class ArmJoin:
+    painted: Array  # matte of the part that the old sleeve covered, and of the join
+    over: Array  # how much of that is laid over real skin
+    scraps: Array  # what was taken for skin but lies outside the arm
+
+
+def arm_join(wearer: Wearer, side: str) -> ArmJoin:
+    limb, torso, wrist = wearer.limbs[side], wearer.torso, wearer.body.arm(side).wrist
+    fitted = limb.fitted & (limb.depth <= wearer.whole.depth + 1)
+    fitted &= (limb.along < wrist) | grow(shrink(fitted, FINGER * torso), FINGER * torso)
+    over = _past_sleeve(wearer, limb, wrist)
+    near = grow((over > 0.3) & limb.skin, 2 * ROUNDING * torso) & (limb.along > ARM_STARTS)
+    arm = limb.skin | (fitted & grow(wearer.old_top, ON_ARM[0] * torso))
+    rounded = (blur(arm, ROUNDING * torso) > 0.47) | (arm & shrink(fitted, 0.01 * torso))
+    outline = np.where(near & (limb.along < wrist + 0.04), rounded, arm | fitted)
+    # A painted hand would not pass, so painting stops where the real one starts.
+    hand = limb.along[limb.skin & (limb.along > wrist - 0.1)]
+    end = wrist + np.clip(np.quantile(hand, 0.1) + 0.06 - wrist if hand.size > 50 else 0, *MOST_OF_HAND)
+    painted = (
+        matte(outline, 2.5)
+        * smoothstep(end + 0.02, end, limb.along)
+        * blur(grow(wearer.old_top, 0.02 * torso) | (near & (over > 0)), 1)
+    )
+    return ArmJoin(
+        (painted * wearer.paintable).astype(np.float32), over * limb.skin, limb.skin & (over > 0.5) & ~grow(outline, 1)
+    )
+
+
+def _past_sleeve(wearer: Wearer, limb: Limb, wrist: float) -> Array:
+    """An arm joins only its own old sleeve, not the torso that it lies beside."""
+    sleeve = wearer.old_top & shrink(limb.fitted, 0.028 * wearer.torso) & (limb.along > 0.05)
+    if not sleeve.any():
+        return np.zeros(wearer.shape, np.float32)
+    past = np.maximum(np.abs(limb.along - extended(limb.along, sleeve)), distance_to(sleeve) / wearer.torso - 0.07)
+    start, end = (
+        np.interp(limb.along, [wrist - 0.05, wrist + 0.03], pair) for pair in zip(ON_ARM, ON_HAND, strict=True)
+    )
+    return blur(smoothstep(end, start, past), 0.005 * wearer.torso)
+
+
+def neck_join(wearer: Wearer, painted: Array) -> Array:
+    """How much of the `painted` body is laid over the real skin of the neck, chest and waist."""
+    skin, torso = wearer.person.regions["skin"], wearer.torso
+    arms = np.any([limb.skin & (limb.along > ARM_STARTS) for limb in wearer.limbs.values()], 0)
+    away = distance_to(wearer.old_top & wearer.whole.covered) / torso
+    inside = shrink(wearer.whole.covered, 2) & ~arms
+    # A collar that was taken for skin gives itself away by its hue.
+    ratio = blur(np.log((wearer.person.picture + 0.05) / (painted + 0.05)), 1.0)
+    odd = (ratio.max(-1) - ratio.min(-1) > ODD_HUE) & (away < 0.06) & skin & wearer.whole.covered & ~arms
+    collar = connected_to(odd, grow(wearer.old_top, 3))
+    away = np.minimum(away, distance_to(collar) / torso)
+    return blur(np.maximum(smoothstep(ON_NECK[1], ON_NECK[0], away) * inside, grow(collar, 2)), 1.0) * (
+        grow(skin, 1) & ~arms
+    )
