@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from sartor import Fit, SartorError
-from sartor.arrays import pick
+from sartor.arrays import grow, pick
 from sartor.sample import FOLDER, PERSON
 from sartor.skeleton import SIDE_SIGN, SIDES, Skeleton
 
@@ -171,3 +171,37 @@ def test_a_result_does_not_save_over_its_input(tailor, tmp_path):
     (photo := tmp_path / "me.jpg").write_bytes(PERSON.read_bytes())
     with pytest.raises(SartorError, match="input"):
         tailor.try_on(photo, LONG).save(photo)
+
+
+@pytest.mark.parametrize(
+    ("person", "garment", "told"),
+    [
+        (Image.open(PERSON).crop((0, 0, 768, 540)), LONG, "above the waist"),
+        (Image.open(PERSON).resize((66, 88)), LONG, "too small"),
+        (PERSON, PERSON, "on a person"),
+    ],
+)
+def test_a_photo_that_would_give_a_bad_picture_is_refused(tailor, person, garment, told):
+    with pytest.raises(SartorError, match=told):
+        tailor.try_on(person, garment)
+
+
+@pytest.mark.parametrize("degrees", [90, 180])
+def test_a_garment_photo_on_its_side_is_turned_upright(tailor, degrees):
+    turned = tailor.try_on(PERSON, SHORT.rotate(degrees, expand=True))
+    assert overlap(turned.image, tailor.try_on(PERSON, SHORT).image) > 0.97
+
+
+def test_a_thumbnail_is_dressed(tailor):
+    assert green(tailor.try_on(Image.open(PERSON).resize((120, 160)), LONG).image).mean() > 0.1
+
+
+def test_an_arm_without_a_hand_in_view_is_not_drawn_across_the_new_top(tailor, joints):
+    """With the hand cut from the photo, the head can only guess where the forearm goes."""
+    photo = np.array(Image.open(PERSON))
+    seen = tailor.measure(PERSON).regions
+    arm = grow(seen["skin"], 3)
+    arm[: int(joints["left_elbow"][1])] = arm[:, : int(joints["left_hip"][0])] = False
+    photo[arm] = photo[600, 20]
+    cloth = green(tailor.try_on(Image.fromarray(photo), SHORT, Fit(hem=0)).image)
+    assert pick(cloth, joints.at(*np.meshgrid(np.linspace(-0.2, 0.2, 20), np.linspace(0.2, 0.9, 30)))).all()

@@ -1,5 +1,6 @@
 """Small array and picture operations that every stage shares. Points are (x, y) with y down."""
 
+from functools import reduce
 from typing import Any
 
 import cv2
@@ -43,12 +44,12 @@ def pixel_grid(shape: tuple[int, ...]) -> Array:
 
 def remap(image: Array, points: Array, interpolation: int = cv2.INTER_LINEAR) -> Array:
     """`image` read at `points` (height, width, 2), its border repeated."""
-    x, y = (np.ascontiguousarray(points[..., axis], np.float32) for axis in (0, 1))
-    return cv2.remap(image, x, y, interpolation, borderMode=cv2.BORDER_REPLICATE)
+    points = np.ascontiguousarray(points, np.float32)
+    return cv2.remap(image, points, None, interpolation, borderMode=cv2.BORDER_REPLICATE)
 
 
 def resize(image: Array, shape: tuple[int, ...]) -> Array:
-    shrinks = shape[0] < image.shape[0]
+    shrinks = shape[0] < image.shape[0] and image[0, 0].size <= 4  # OpenCV averages at most four channels
     return cv2.resize(image, (shape[1], shape[0]), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
 
 
@@ -103,11 +104,14 @@ def distance_to(mask: Array) -> Array:
 
 
 def grow(mask: Array, pixels: float) -> Array:
-    return distance_to(mask) <= pixels
+    if pixels > 12:  # past this, measuring distances is the quicker way
+        return distance_to(mask) <= pixels
+    reach = np.arange(-int(pixels), int(pixels) + 1)
+    return cv2.dilate(mask.astype(np.uint8), (np.hypot(reach, reach[:, None]) <= pixels).astype(np.uint8)) > 0
 
 
 def shrink(mask: Array, pixels: float) -> Array:
-    return distance_to(~mask) > pixels
+    return ~grow(~mask, pixels)
 
 
 def numbered_pieces(mask: Array) -> Array:
@@ -127,6 +131,11 @@ def large_pieces(mask: Array, least_pixels: float) -> Array:
     return mask & (np.bincount(pieces.ravel()) >= least_pixels)[pieces]
 
 
+def strongest(channels: Array) -> Array:
+    """The greatest value along a short last axis, where NumPy's own `max` is many times slower."""
+    return reduce(np.maximum, np.moveaxis(channels, -1, 0))
+
+
 def lightness(rgb: Array) -> Array:
     return rgb @ np.array([0.299, 0.587, 0.114], np.float32)
 
@@ -136,7 +145,7 @@ def nearest_in(mask: Array) -> Array:
     _, labels = cv2.distanceTransformWithLabels(
         (~mask).astype(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
     )
-    return np.argwhere(mask)[:, ::-1].astype(np.float32)[np.asarray(labels, np.int32) - 1]
+    return np.take(pixel_grid(mask.shape)[mask], np.asarray(labels, np.int32) - 1, 0)
 
 
 def extended(image: Array, known: Array) -> Array:
@@ -159,3 +168,16 @@ def row_ends(mask: Array) -> tuple[Array, Array]:
     rows, filled = np.arange(len(mask)), np.flatnonzero(mask.any(1))
     first, last = mask[filled].argmax(1), mask.shape[1] - 1 - mask[filled, ::-1].argmax(1)
     return np.interp(rows, filled, first), np.interp(rows, filled, last)
+
+
+def continued(picture: Array, known: Array, grain: float) -> Array:
+    """`picture` run on from `known`: smoothly in the large, and mirrored in details finer than `grain` pixels."""
+    if not known.any():
+        return picture
+    nearest, source = nearest_in(known), pixel_grid(picture.shape)
+    # A mirror image that falls outside what is known is mirrored again.
+    for _ in range(3):
+        source = 2 * remap(nearest, source, cv2.INTER_NEAREST) - source
+        source = folded(source, 0, np.array(picture.shape[1::-1], np.float32) - 1)
+    detail = (picture - local_mean(picture, known, grain)) * known[..., None]
+    return spread(picture, known) + remap(detail, source, cv2.INTER_NEAREST) * ~known[..., None]

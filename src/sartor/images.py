@@ -4,8 +4,9 @@ import hashlib
 import io
 import os
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pi_heif
@@ -28,6 +29,7 @@ class Photo:
     name: str  # how messages refer to it
     pixels: Array  # uint8 (height, width, 3); what is transparent shows white
     alpha: Array | None = None  # uint8, if any of it is transparent
+    path: Path | None = None
 
     @cached_property
     def fingerprint(self) -> bytes:
@@ -42,13 +44,13 @@ def read_photo(source: Source, role: str) -> Photo:
     """`role` names a picture that has no file name in messages: "person", say."""
     if not isinstance(source, str | os.PathLike | Image.Image):
         raise SartorError(f"The {role} must be a path or a PIL image, not {type(source).__name__}.")
-    given = isinstance(source, Image.Image)
-    name = os.fsdecode(getattr(source, "filename", "") if given else source) or f"the {role} photo"  # type: ignore[arg-type]
+    file = os.fsdecode(getattr(source, "filename", "") if isinstance(source, Image.Image) else source)
+    name, path = file or f"the {role} photo", Path(file).absolute() if file else None
     try:
         if isinstance(source, Image.Image):
-            return _decoded(source, name)
+            return replace(_decoded(source, name), path=path)
         with warnings.catch_warnings(action="ignore"), Image.open(source, formats=FORMATS) as image:
-            return _decoded(image, name)
+            return replace(_decoded(image, name), path=path)
     except FileNotFoundError:
         raise SartorError(f"There is no file {name}; check the path.") from None
     except Image.DecompressionBombError:

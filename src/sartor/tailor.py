@@ -1,9 +1,9 @@
 """The pipeline: perceive, fit a body, drape, and measure the result."""
 
 from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
@@ -20,6 +20,7 @@ from sartor.perception.garment import see_garment
 from sartor.perception.network import Network, best_device
 from sartor.perception.person import Person, see_person
 from sartor.results import Result, Seen, report
+from sartor.suitability import check_garment, check_person
 
 ENGINES = ("drape",)
 CATEGORIES = ("top", "bottom", "dress")
@@ -50,37 +51,39 @@ class Tailor:
         if category not in (None, *CATEGORIES):
             raise SartorError(f"category must be one of {', '.join(CATEGORIES)}, not {category!r}.")
         photo, product = read_photo(person, "person"), read_photo(garment, "garment")
-        seen = self._person(photo, person_index)
-        pattern = self._remembered("pattern", product.fingerprint, lambda: Pattern(see_garment(self._network, product)))
-        category = category or pattern.garment.category
-        if category == "bottom":
-            raise SartorError(
-                f"{product.name} looks like trousers or a skirt, not a top; if it is one, pass --category top."
-            )
-        stage = self._remembered("stage", (photo.fingerprint, person_index), lambda: Stage(Wearer(seen)))
+        stage, pattern = self._prepared(photo, product, person_index)
+        check_garment(product.name, pattern, category or pattern.garment.category, named_by_user=category is not None)
 
         asked, own = (fit or Fit()).asked(), {name: round(float(value), 3) for name, value in pattern.own.items()}
-        # A garment that would leave the chest bare is lengthened or lined.
-        decent = {name: CONTROLS["hem"].held(own[name]) for name in ("hem_left", "hem_right")}
-        decent["neck_depth"] = min(own["neck_depth"], CONTROLS["neck_depth"].most)
-        settings = {name: value for name, value in decent.items() if value != own[name]} | asked
+        settings = _to_cover_the_chest(own) | asked
         pixels, mask = drape(photo.pixels, stage, pattern, settings)
-
         achieved: dict[str, float | None] = {}
         with suppress(SartorError):  # if the result cannot be read, its fit is unknown
             achieved = self._measure(Photo("the result", pixels), person_index, "result").values
-        names = [
-            getattr(source, "filename", "") if isinstance(source, Image.Image) else source
-            for source in (person, garment)
-        ]
-        inputs = tuple(Path(name).absolute() for name in names if name)
         return Result(
-            Image.fromarray(pixels), Image.fromarray(mask), category, report(asked, own, settings, achieved), inputs
+            Image.fromarray(pixels),
+            Image.fromarray(mask),
+            category or pattern.garment.category,
+            report(asked, own, settings, achieved),
+            tuple(each.path for each in (photo, product) if each.path),
         )
 
     def measure(self, photo: Source, *, person_index: int | None = None) -> Seen:
         """The fit of what the person in `photo` wears."""
         return self._measure(read_photo(photo, "person"), person_index)
+
+    def _prepared(self, photo: Photo, product: Photo, index: int | None) -> tuple[Stage, Pattern]:
+        """Much of the work on each photo uses one core, so the two are done side by side."""
+        network = self._network
+        with ThreadPoolExecutor(1) as pool:
+            pattern = pool.submit(
+                self._remembered, "pattern", product.fingerprint, lambda: Pattern(see_garment(network, product))
+            )
+            person = self._person(photo, index)
+            check_person(photo.name, person)
+            return self._remembered(
+                "stage", (photo.fingerprint, index), lambda: Stage(Wearer(person))
+            ), pattern.result()
 
     def _measure(self, photo: Photo, index: int | None, kind: str = "person") -> Seen:
         return Seen(photo.pixels, self._person(photo, index, kind))
@@ -97,3 +100,10 @@ class Tailor:
         if key not in memory:
             memory[key] = make()
         return memory[key]
+
+
+def _to_cover_the_chest(own: dict[str, float]) -> dict[str, float]:
+    """What must change in a garment that is too short or too low."""
+    allowed = {name: max(own[name], CONTROLS["hem"].least) for name in ("hem_left", "hem_right")}
+    allowed["neck_depth"] = min(own["neck_depth"], CONTROLS["neck_depth"].most)
+    return {name: value for name, value in allowed.items() if value != own[name]}

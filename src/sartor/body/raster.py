@@ -56,7 +56,7 @@ def rasterise(
     return Raster(faces, *buffers)
 
 
-@numba.njit(cache=True, fastmath=True)
+@numba.njit(cache=True, fastmath=True, nogil=True)
 def _is_solid(stencil: Array, x: float, y: float) -> bool:
     x, y = min(max(x, 0.0), stencil.shape[1] - 1.001), min(max(y, 0.0), stencil.shape[0] - 1.001)
     column, row = int(x), int(y)
@@ -66,7 +66,7 @@ def _is_solid(stencil: Array, x: float, y: float) -> bool:
     return bool(above * (1 - low) + below * low > 127.5)
 
 
-@numba.njit(cache=True, fastmath=True)
+@numba.njit(cache=True, fastmath=True, nogil=True)
 def _draw(
     vertices: Array, faces: Array, stencil: Array, places: Array, depth: Array, face: Array, shares: Array
 ) -> None:
@@ -91,7 +91,7 @@ def _draw(
                     depth[y, x], face[y, x], shares[y, x, 0], shares[y, x, 1] = z, index, b, c
 
 
-@numba.njit(cache=True, fastmath=True)
+@numba.njit(cache=True, fastmath=True, nogil=True)
 def _interpolate(values: Array, faces: Array, face: Array, shares: Array) -> Array:
     spread = np.zeros((face.shape[0], face.shape[1], values.shape[1]), np.float32)
     for y in range(face.shape[0]):

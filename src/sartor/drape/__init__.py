@@ -1,0 +1,1 @@
+"""The default engine. docs/design.md walks through it."""

@@ -1,5 +1,6 @@
 """Cut the product photo into panels that fit the tubes."""
 
+from dataclasses import replace
 from itertools import product
 
 import cv2
@@ -8,19 +9,34 @@ from numpy.typing import ArrayLike
 from scipy.interpolate import RBFInterpolator
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter
 
-from sartor.arrays import Array, blur, connected_to, folded, grow, large_pieces, remap, row_ends, shrink, smoothstep
+from sartor.arrays import (
+    Array,
+    blur,
+    connected_to,
+    folded,
+    grow,
+    large_pieces,
+    lightness,
+    local_mean,
+    remap,
+    row_ends,
+    shrink,
+    smoothstep,
+)
 from sartor.drape.panel import Panel, Sheet
-from sartor.drape.pattern import RIDGE_SLACK, SHEET, Pattern, SleeveOutline, opened_neck
+from sartor.drape.pattern import RIDGE_SLACK, SHEET, Pattern, opened_neck
+from sartor.drape.sleeve_outline import SleeveOutline
 from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 # In torso lengths.
 INSET = 0.008  # a seam is taken this far inside the photo's outline, where no backdrop shows
-FRINGE = 0.005  # of a cut-out, which the backdrop has tinted
+FRINGE = 0.007  # of a cut-out, which the backdrop has tinted
 NECK_CURVE = 0.035  # from the side of the neck to where the shoulder starts
 NOTCH = 0.04  # a shallower dent in a neckline is a fault of the cut-out
 SLEEVE_TOP = -0.14
 SAME_CLOTH = 0.14  # between two mean colours, on a scale of 0 to 1
+UNEVEN_LIGHT = 0.3  # log ratio
 RIDGE_SHARES = np.linspace(0, 1, 6)
 
 
@@ -30,15 +46,15 @@ def ridge_level(tube: Tube, x: Array) -> Array:
     return np.interp(np.abs(x), np.maximum.accumulate(tube.edge(y)) + 1e-4 * y, y)
 
 
-def front_panel(pattern: Pattern, tube: Tube, size: float, seam: float, density: float) -> Panel:
-    """The garment's front at its own length, with its shoulders and sides on the tube's and its middle unstretched."""
-    warp, drop = _front_warp(pattern, tube, size, seam)
+def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: float, density: float) -> Panel:
+    """The garment's front, with its shoulders and sides on the tube's. Its middle is scaled by `size` and `tall`."""
+    warp, drop = _front_warp(pattern, tube, size, tall, seam)
     half = float(tube.edge(tube.levels).max()) + 0.02
     sheet = Sheet.covering(
-        (-half, NECK_TOP - 0.02), (half, size * (float(pattern.bottom.max()) - drop) + 0.08), density
+        (-half, NECK_TOP - 0.02), (half, tall * (float(pattern.bottom.max()) - drop) + 0.08), density
     )
     x, y = np.moveaxis(sheet.points, -1, 0)
-    armpit = size * (pattern.armpit_level - drop)
+    armpit = tall * (pattern.armpit_level - drop)
     edge = np.where(sheet.y > armpit, tube.edge(sheet.y), half).astype(np.float32)[:, None]
     coarse = Sheet.covering(sheet.origin, (half, sheet.y[-1]), 40)
     source = remap(
@@ -61,7 +77,12 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, seam: float, density:
         upward & (y < ridge_level(tube, sheet.x) + 0.012) & (np.abs(x) > tube.edge(NECK_BASE) + NECK_CURVE)
     )
     cover = blur(cloth | seams, 0.0025 * density)
-    return Panel.cut(sheet, pattern.colour_at(source, density), cover, _clean(cloth, chance, density))
+    # Below the armpit, a sleeve that lies over the side is no part of the front.
+    foreign = pattern.chance_at(source, "background") + (y > armpit) * pattern.chance_at(
+        source, "left_sleeve", "right_sleeve"
+    )
+    clean = _clean(cloth & (foreign < 0.5) & ~pattern.in_armpit(source), chance, density)
+    return _evenly_lit(Panel.cut(sheet, pattern.colour_at(source, density), cover, clean), pattern)
 
 
 def _even_neckline(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
@@ -92,10 +113,20 @@ def _even_neckline(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
 def _even_hem(cloth: Array, sheet: Sheet) -> Array:
     """Gentle waves are the cloth's own. Tears and spikes are the cut-out's."""
     edge = sheet.origin[1] + row_ends(cloth.T)[1] / sheet.density
-    smooth = gaussian_filter1d(median_filter(edge, int(0.14 * sheet.density), mode="reflect"), 0.012 * sheet.density)
+    smooth = gaussian_filter1d(median_filter(edge, int(0.22 * sheet.density), mode="reflect"), 0.012 * sheet.density)
     y, middle = sheet.y[:, None], np.abs(sheet.x) < 0.3
     level = np.where(middle, smooth, np.minimum(edge, smooth))
     return (cloth | ((y > np.minimum(edge, level) - 0.05) & cloth.any(0))) & (y < level) if edge.min() > 0.3 else cloth
+
+
+def _evenly_lit(panel: Panel, pattern: Pattern) -> Panel:
+    """A garment on a floor or a bed is lit from one side, by a light that the wearer is not in."""
+    if not pattern.garment.lies_flat:
+        return panel
+    light = local_mean(lightness(panel.colour), panel.cover, 0.08 * panel.sheet.density) + 0.02
+    ratio = np.log((pattern.lightness + 0.02) / light)
+    # A larger difference is another colour of cloth.
+    return replace(panel, colour=panel.colour * np.exp(0.7 * ratio / (1 + (ratio / UNEVEN_LIGHT) ** 4))[..., None])
 
 
 def _clean(cloth: Array, chance: Array, density: float) -> Array:
@@ -103,7 +134,7 @@ def _clean(cloth: Array, chance: Array, density: float) -> Array:
     return core | (cloth & (chance > 0.9) & ~grow(core, FRINGE * density + 2))
 
 
-def _front_warp(pattern: Pattern, tube: Tube, size: float, seam: float) -> tuple[RBFInterpolator, float]:
+def _front_warp(pattern: Pattern, tube: Tube, size: float, tall: float, seam: float) -> tuple[RBFInterpolator, float]:
     """From the panel to the pattern, and how much lower the pattern's levels are."""
     pairs: list[tuple[ArrayLike, ArrayLike]] = []
     drops = []
@@ -120,19 +151,19 @@ def _front_warp(pattern: Pattern, tube: Tube, size: float, seam: float) -> tuple
         elif (straps := np.abs(dense := pattern.ridge(side, np.linspace(0, 1, 60))[1]) < 2 * RIDGE_SLACK).any():
             theirs[:, 1] += dense[straps].min() + 2 * INSET
         pairs += zip(ours, theirs, strict=True)
-        drops.append(np.mean(theirs[:, 1] - ours[:, 1] / size))
+        drops.append(np.mean(theirs[:, 1] - ours[:, 1] / tall))
         # A collar goes all the way round the neck, however narrow it lay in the photo.
         level = theirs[0, 1] - 0.045
         collar = SHEET.x[pattern.outside[SHEET.row(level)]] * sign
         width = float(np.clip(collar.max() - INSET, 0.07, 0.18)) if len(collar) else abs(theirs[0, 0]) - 0.02
         pairs += [
-            ((sign * (neck + 0.003), ours[0, 1] - rise), (sign * width, theirs[0, 1] - rise / size))
+            ((sign * (neck + 0.003), ours[0, 1] - rise), (sign * width, theirs[0, 1] - rise / tall))
             for rise in (0.055, 0.16)
         ]
     drop = float(np.mean(drops))
 
     for level in np.arange(pattern.armpit_level + 0.04, float(pattern.bottom.max()) + 0.25, 0.07):
-        y = size * (level - drop)
+        y = tall * (level - drop)
         left, right = (float(pattern.edge(side, level)) for side in SIDES)
         middle, ours_edge, half = (left + right) / 2, float(tube.edge(y)), (left - right) / 2 - INSET
         # The middle keeps the print's proportions as far as the sides can make up for it.
@@ -142,7 +173,8 @@ def _front_warp(pattern: Pattern, tube: Tube, size: float, seam: float) -> tuple
             for sign in (1, -1)
             for x, there in ((ours_edge, half), (ours_edge / 2, inner))
         ]
-    pairs += [((x, 0.14), (x / size, 0.14 / size + drop)) for x in (-0.13, 0, 0.13)]
+    # Lettering on the chest stays level, however the two pairs of shoulders slope.
+    pairs += [((x, y), (x / size, y / tall + drop)) for x in (-0.2, -0.1, 0, 0.1, 0.2) for y in (0.08, 0.17)]
     ours, theirs = np.array(pairs).transpose(1, 0, 2)
     return RBFInterpolator(ours, theirs, smoothing=1e-4), drop
 
@@ -174,4 +206,6 @@ def sleeve_panel(pattern: Pattern, side: str, outline: SleeveOutline, size: floa
     cloth = pattern.chance_at(source, f"{side}_sleeve", "front") > 0.5
     if cloth[np.abs(sheet.y - 0.01) < 0.03].mean() < 0.4:  # it starts below the shoulder
         cover = cover * blur(cloth | (y > 0.2), 0.003 * density)
-    return Panel.cut(sheet, colour, cover, _clean(chance > 0.5, chance, density))
+    return _evenly_lit(
+        Panel.cut(sheet, colour, cover, _clean((chance > 0.5) & ~pattern.in_armpit(source), chance, density)), pattern
+    )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sartor.arrays import Array, mix, pixel_grid, remap
+from sartor.arrays import Array, mix, pixel_grid, remap, strongest
 from sartor.drape.layers import Stage
 from sartor.drape.light import shaded
 from sartor.drape.pattern import Pattern
@@ -25,7 +25,7 @@ def drape(photo: Array, stage: Stage, pattern: Pattern, asked: dict[str, float])
     sewn = sew(pattern, wearer, asked, density)
     mesh = GarmentMesh(sewn, wearer, stage.light)
     layout = mesh.layout(wearer.shape)
-    layers = stage.layers(layout, sewn.cuffs)
+    layers = stage.layers(layout, sewn.cuffs, sewn.under_hem)
     fills = np.dstack([layers.fill, layers.erased]).astype(np.float32)
     shadows = np.dstack([layers.showing, layers.on_cloth, layers.by_cloth]).astype(np.float32)
 
@@ -49,5 +49,5 @@ def drape(photo: Array, stage: Stage, pattern: Pattern, asked: dict[str, float])
         dressed = mix(behind, shaded(stage.light.exposed(colour), brightness * (1 - on_cloth)), cover * showing)
         picture[box] = np.clip(255 * dressed + 0.5, 0, 255)
         changed = np.maximum.reduce([fill[..., 3], cover * showing, by_cloth])
-        mask[box] = np.where((picture[box] != before).any(-1), np.maximum(255 * changed, 1), 255 * changed)
+        mask[box] = np.where(strongest(picture[box] != before), np.maximum(255 * changed, 1), 255 * changed)
     return picture, mask

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sartor.arrays import Array, blur, distance_to, grow, large_pieces, local_mean, matte, mix, shrink, smoothstep
+from sartor.arrays import Array, blur, distance_to, grow, large_pieces, local_mean, matte, mix, smoothstep
 from sartor.drape.joins import ArmJoin
 from sartor.drape.render import TORSO_PIECE, Layout
 from sartor.drape.stance import Stance
@@ -17,6 +17,7 @@ UNDER_CUFF = 0.07  # the arm is kept this far up inside the sleeve
 PAST_CUFF = 0.12  # only this far below its cuff can an arm pass before its own sleeve
 SHOULDER = 0.28  # along the arm: what a dropped neckline may bare
 SPECK = 0.005  # square torso lengths
+GIVES_WAY = ((0.25, 0.65, 0.8), (0, 0.08, 1))  # along the arm, and how far into the cloth the arm shows there
 ARM_ROOT = 0.06  # along the arm: above this, cloth lies over it
 
 
@@ -25,29 +26,41 @@ def firm(chance: Array) -> Array:
     return smoothstep(0.4, 0.9, chance).astype(np.float32)
 
 
-def always_in_front(wearer: Wearer) -> Array:
-    return np.maximum.reduce(
-        [_hair(wearer), firm(wearer.person.chance("other")), blur(wearer.face, 1) * ~wearer.old_top]
-    )
+def always_in_front(wearer: Wearer) -> tuple[Array, Array]:
+    """A matte of hair, face and bags, and the colour that the old top lent to the hair."""
+    hair, tint = _hair(wearer)
+    return np.maximum.reduce([hair, firm(wearer.person.chance("other")), blur(wearer.face, 1) * ~wearer.old_top]), tint
 
 
-def _hair(wearer: Wearer) -> Array:
+def _hair(wearer: Wearer) -> tuple[Array, Array]:
     """Near the body, each pixel is read as a blend of the hair and of the cloth or skin around it."""
     person, reach = wearer.person, HAIR_REACH * wearer.torso
-    hair, chance = person.regions["hair"], firm(person.chance("hair"))
-    core = shrink(hair, reach / 4)
-    under = (wearer.old_top | (person.regions["skin"] & (wearer.down > -0.15))) & ~grow(hair, reach / 3)
-    if not core.any() or not under.any():
-        return chance
-    strands, behind = (local_mean(person.picture, known, reach) for known in (core, under))
-    apart = np.square(strands - behind).sum(-1)
-    blend = ((person.picture - behind) * (strands - behind)).sum(-1) / (apart + 1e-4)
-    busy = local_mean(np.square(person.picture - behind).sum(-1), under, reach)
-    # Colour can tell them apart only where they differ by more than the cloth varies.
-    trust = smoothstep(3, 10, apart / (busy + 0.002)) * smoothstep(2 * reach, 1.2 * reach, distance_to(under))
-    trust = trust * smoothstep(0.7, 0.3, person.chance("background")) * smoothstep(reach, reach / 2, distance_to(~hair))
-    by_colour = smoothstep(0.15, 0.8, blend) * smoothstep(reach, reach / 3, distance_to(hair))
-    return mix(chance, by_colour, trust).astype(np.float32)
+    picture, hair, chance, tint = (
+        person.picture,
+        person.regions["hair"],
+        firm(person.chance("hair")),
+        np.zeros_like(person.picture),
+    )
+    inside, outside = distance_to(~hair), distance_to(hair)
+    under = (wearer.old_top | (person.regions["skin"] & (wearer.down > -0.15))) & (outside > reach / 3)
+    zone = (outside < reach) & (inside < 2 * reach) & grow(under, 3 * reach) & (person.chance("background") < 0.6)
+    if not zone.any():
+        return chance, tint
+    strands = local_mean(picture, np.minimum(inside / reach, 2) ** 2, 1.5 * reach)[zone]
+    behind = local_mean(picture, under, reach)
+    busy = local_mean(np.square(picture - behind) @ np.ones(3, np.float32), under, reach)[zone]
+    toward = strands - behind[zone]
+    apart = np.square(toward).sum(-1)
+    blend = ((picture - behind)[zone] * toward).sum(-1) / (apart + 1e-4)
+    # Colour can tell them apart only where they differ by more than the cloth varies. Deep in the hair, only hue can.
+    hue = toward - toward.mean(-1, keepdims=True)
+    depth = reach * (1 + smoothstep(0.1, 0.25, np.linalg.norm(hue, axis=-1)))
+    trust = smoothstep(3, 10, apart / (busy + 0.002)) * smoothstep(depth, depth / 2, inside[zone])
+    trust *= smoothstep(3 * reach, 2 * reach, distance_to(under)[zone])
+    by_colour = smoothstep(0.15, 0.8, blend) * smoothstep(reach, reach / 3, outside[zone])
+    chance[zone] = mix(chance[zone], by_colour, trust)
+    tint[zone] = -hue * (trust * np.clip(1 - blend, 0, 1))[:, None]
+    return chance, tint
 
 
 @dataclass(frozen=True)
@@ -57,18 +70,25 @@ class Arms:
     sleeved: Array  # real skin that a sleeve now covers, and scraps of the old one
 
 
-def bare_arms(wearer: Wearer, layout: Layout, cuffs: dict[str, float], joins: dict[str, ArmJoin]) -> Arms:
+def bare_arms(
+    wearer: Wearer, layout: Layout, cuffs: dict[str, float], joins: dict[str, ArmJoin], under_hem: set[str]
+) -> Arms:
     skin, torso = wearer.person.regions["skin"], wearer.torso
     shown, in_front = np.zeros((2, *wearer.shape), np.float32)
     sleeved = np.zeros(wearer.shape, bool)
+    into_cloth = distance_to(~(layout.covered & (layout.piece == TORSO_PIECE)))
     for number, side in enumerate(SIDES):
         limb, cuff = wearer.limbs[side], cuffs[side] or -1.0
         bare, real = limb.along > cuff - UNDER_CUFF, grow(limb.skin & ~joins[side].scraps, 2) & ~(skin & ~limb.skin)
         painted = joins[side].painted
         arm = np.maximum(firm(wearer.person.chance("skin")) * real * (1 - joins[side].over), painted)
         nearer = limb.depth < layout.depth
-        if wearer.stances[side] is not Stance.BEHIND:  # cloth gives way to an arm that the photo shows
-            nearer |= real & (limb.along > wearer.body.arm(side).elbow - 0.1) & (layout.piece == TORSO_PIECE)
+        if wearer.stances[side] is not Stance.BEHIND:
+            # Cloth gives way to an arm that hangs beside it, little by little from the shoulder down.
+            gives_way = np.interp(limb.along, *GIVES_WAY) * torso > into_cloth
+            nearer |= gives_way & (layout.piece == TORSO_PIECE) & (real | ~wearer.trunk.covered)
+        if side in under_hem:
+            nearer &= (layout.piece != TORSO_PIECE) | (limb.along < SHOULDER)
         nearer &= limb.along > np.where(layout.piece == number, cuff + PAST_CUFF, ARM_ROOT)
         shown = np.maximum(shown, arm * (bare | (limb.along < SHOULDER)))
         in_front = np.maximum(in_front, arm * bare * matte(nearer, 2.0))

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sartor.arrays import Array, blur, connected_to, distance_to, extended, grow, matte, shrink, smoothstep
-from sartor.drape.wearer import Limb, Wearer
+from sartor.arrays import Array, blur, connected_to, distance_to, extended, grow, matte, shrink, smoothstep, strongest
+from sartor.drape.limbs import Limb
+from sartor.drape.wearer import Wearer
 
 # In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
 ON_ARM, ON_HAND, ON_NECK = (0.03, 0.09), (0.008, 0.04), (0.006, 0.04)
@@ -13,7 +14,7 @@ ROUNDING = 0.025  # of the step between a fitted arm's outline and the real one'
 FINGER = 0.026  # anything thinner on the fitted hand is left out
 ARM_STARTS = 0.15  # along the arm
 MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden hand and toward one that shows
-ODD_HUE = 0.4  # between the log ratios of two colour channels
+ODD_HUE, ODD_DARK = 0.3, -0.55  # log ratios to the painted skin: between two channels, and of the brightest
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,9 @@ def arm_join(wearer: Wearer, side: str) -> ArmJoin:
         * smoothstep(end + 0.02, end, limb.along)
         * blur(grow(wearer.old_top, 0.02 * torso) | (near & (over > 0)), 1)
     )
-    return ArmJoin(
-        (painted * wearer.paintable).astype(np.float32), over * limb.skin, limb.skin & (over > 0.5) & ~grow(outline, 1)
-    )
+    painted = (painted * wearer.paintable).astype(np.float32)
+    scraps = limb.skin & (over > 0.5) & near & ~grow(outline, 1)
+    return ArmJoin(painted, over * limb.skin * np.where(near & (limb.along < end), 1, painted), scraps)
 
 
 def _past_sleeve(wearer: Wearer, limb: Limb, wrist: float) -> Array:
@@ -63,9 +64,15 @@ def neck_join(wearer: Wearer, painted: Array) -> Array:
     arms = np.any([limb.skin & (limb.along > ARM_STARTS) for limb in wearer.limbs.values()], 0)
     away = distance_to(wearer.old_top & wearer.whole.covered) / torso
     inside = shrink(wearer.whole.covered, 2) & ~arms
-    # A collar that was taken for skin gives itself away by its hue.
+    # A collar that was taken for skin gives itself away by its colour.
     ratio = blur(np.log((wearer.person.picture + 0.05) / (painted + 0.05)), 1.0)
-    odd = (ratio.max(-1) - ratio.min(-1) > ODD_HUE) & (away < 0.06) & skin & wearer.whole.covered & ~arms
+    odd = (
+        ((strongest(ratio) + strongest(-ratio) > ODD_HUE) | (strongest(ratio) < ODD_DARK))
+        & (away < 0.07)
+        & skin
+        & wearer.whole.covered
+        & ~arms
+    )
     collar = connected_to(odd, grow(wearer.old_top, 3))
     away = np.minimum(away, distance_to(collar) / torso)
     return blur(np.maximum(smoothstep(ON_NECK[1], ON_NECK[0], away) * inside, grow(collar, 2)), 1.0) * (

@@ -4,18 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sartor.arrays import Array, blur, grow, matte, mix, shrink, spread
+from sartor.arrays import Array, blur, grow, large_pieces, matte, mix, shrink, spread
 from sartor.drape import shadows, underneath
 from sartor.drape.foreground import Arms, always_in_front, bare_arms, firm
 from sartor.drape.joins import arm_join, neck_join
 from sartor.drape.light import estimate_light
 from sartor.drape.render import TORSO_PIECE, Layout
+from sartor.drape.skin import painted_skin
 from sartor.drape.wearer import Wearer
 from sartor.skeleton import SIDES
 
 # In torso lengths.
 RIM = 0.014  # erased round the old top, so that no trace of it stays
+PALE_RIM = 0.03  # erased where the background is, against which the edge of a pale top is hard to find
 SLIVER = 0.009  # half the width of a strip of skin too thin to be meant
+GUSSET, GUSSET_SHADE = 0.006, 0.7  # square torso lengths at the most, and its brightness
 
 
 @dataclass(frozen=True)
@@ -36,15 +39,16 @@ class Stage:
         self.wearer, self.light = wearer, estimate_light(wearer)
         self._background = underneath.background(wearer)
         self._trousers = underneath.trousers(wearer, self.light)
-        self._skin = underneath.skin(wearer, self.light)
-        self._always = always_in_front(wearer)
+        self._skin = painted_skin(wearer, self.light)
+        self._always, tint = always_in_front(wearer)
+        self._untinted, self._tinted = wearer.person.picture - tint, np.abs(tint) @ np.ones(3, np.float32) > 0.04
         self._arms = {side: arm_join(wearer, side) for side in SIDES}
         joins = [neck_join(wearer, self._skin), *(join.over for join in self._arms.values())]
         self._join = np.maximum.reduce(joins) * (1 - self._always)
 
-    def layers(self, layout: Layout, cuffs: dict[str, float]) -> Layers:
-        wearer, picture, torso = self.wearer, self.wearer.person.picture, self.wearer.torso
-        cloth, arms = blur(layout.covered, 0.6), bare_arms(wearer, layout, cuffs, self._arms)
+    def layers(self, layout: Layout, cuffs: dict[str, float], under_hem: set[str]) -> Layers:
+        wearer, picture, torso = self.wearer, self._untinted, self.wearer.torso
+        cloth, arms = blur(layout.covered, 0.6), bare_arms(wearer, layout, cuffs, self._arms, under_hem)
         behind_trunk = (
             (layout.piece != TORSO_PIECE) & (wearer.trunk.depth < layout.depth - 0.15 * torso) & (wearer.down > 0.3)
         )
@@ -52,14 +56,17 @@ class Stage:
         front = np.maximum(over, blur(behind_trunk, 0.7))
 
         slivers = self._slivers(layout, arms)
-        unwanted = arms.sleeved | slivers
+        gussets = self._gussets(layout, cuffs)
+        unwanted = arms.sleeved | slivers | gussets
         kept = np.maximum(self._always, firm(wearer.person.chance("skin")) * ~unwanted)
         solid, join = shrink(kept > 0.9, 1), self._join * ~unwanted
         fringe = grow(kept > 0.02, 1) & (cloth > 0) & (front > 0)
-        gone = grow(wearer.old_top, RIM * torso + 1) | grow(unwanted, 0.6 * RIM * torso) | fringe
-        erased = np.maximum(np.maximum(blur(gone, 0.8), arms.shown * (kept < 0.02)) * ~solid, join)
+        gone = grow(wearer.old_top, RIM * torso + 1) | grow(unwanted, 0.6 * RIM * torso) | fringe | self._tinted
+        gone |= grow(wearer.old_top, PALE_RIM * torso) & wearer.person.regions["background"]
+        erased = np.maximum(np.maximum(blur(gone, 0.8), arms.shown * (kept < 0.02)) * (self._tinted | ~solid), join)
 
         fill = mix(self._hidden(arms), self._background, blur(grow(slivers, 2), 0.8))
+        fill = mix(fill, GUSSET_SHADE * layout.colour, blur(gussets, 0.8))
         # The edges of what is kept lose the tint of what was behind them.
         untinted = mix(spread(picture, solid), picture, solid.astype(np.float32))
         kept = kept * (1 - join)
@@ -82,6 +89,15 @@ class Stage:
         fill = mix(mix(self._background, self._skin, trunk), trousers, np.maximum.reduce(clothed))
         fill = mix(fill, wearer.person.picture, blur(shrink(wearer.lower_body, 0.008 * wearer.torso), 1))
         return mix(fill, self._skin, arms.shown)
+
+    def _gussets(self, layout: Layout, cuffs: dict[str, float]) -> Array:
+        """The gaps that open under a raised sleeve, where a real one has more cloth."""
+        wearer = self.wearer
+        if not all(cuffs.values()):
+            return np.zeros(wearer.shape, bool)
+        gaps = ~layout.covered & ~large_pieces(~layout.covered, GUSSET * wearer.torso**2)
+        near_body = grow(wearer.whole.covered, 0.01 * wearer.torso)
+        return grow(gaps & near_body & (np.abs(wearer.down - 0.25) < 0.17) & (np.abs(wearer.across) > 0.15), 2)
 
     def _slivers(self, layout: Layout, arms: Arms) -> Array:
         """Thin strips of skin outside a shoulder that the cloth is meant to cover."""

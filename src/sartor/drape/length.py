@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from sartor.arrays import Array, blur, folded, lightness, mix, pixel_grid, remap, resize, smoothstep
+from sartor.arrays import Array, blur, folded, lightness, mix, pixel_grid, remap, resize, smoothstep, strongest
 from sartor.drape.panel import Panel
 
 # In torso lengths.
@@ -11,7 +11,7 @@ BAND = (0.06, 0.13)  # the least and most that is kept at the edge
 JOIN = 0.02
 REPEAT = 0.3  # the most that is repeated to lengthen a print
 
-UNNOTICED = 0.1  # any cloth may stretch or shrink by this share
+UNNOTICED = 0.12  # any cloth may stretch or shrink by this share
 PLAIN_SHRINK, PLAIN_STRETCH = 0.6, 2.0
 PLAIN_CONTRAST = 0.07  # between rows 0.01 torso lengths apart
 
@@ -54,7 +54,7 @@ def _rows(layers: Array, source: Array) -> Array:
 def _plain_rows(panel: Panel) -> Array:
     apart = max(int(0.01 * panel.sheet.density), 1)
     colour = blur(panel.colour, apart / 3)
-    contrast = np.quantile(np.abs(colour - np.roll(colour, apart, 0)).max(-1)[:, ::2], 0.98, axis=1)
+    contrast = np.quantile(strongest(np.abs(colour - np.roll(colour, apart, 0)))[:, ::2], 0.98, axis=1)
     return maximum_filter1d(contrast, 5 * apart) < PLAIN_CONTRAST
 
 

@@ -5,7 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from sartor.arrays import Array, mix, pixel_grid, spread
+from sartor.arrays import Array, continued, pixel_grid
+
+GRAIN = 0.04  # torso lengths: a pattern finer than this runs on past the cloth's edge
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Panel:
     @classmethod
     def cut(cls, sheet: Sheet, colour: Array, cover: Array, clean: Array) -> "Panel":
         """`clean` is where `colour` shows the cloth alone, with none of its backdrop."""
-        return cls(sheet, mix(spread(colour, clean), colour, clean.astype(np.float32)), cover.astype(np.float32))
+        return cls(sheet, continued(colour, clean, GRAIN * sheet.density), cover.astype(np.float32))
 
     @property
     def layers(self) -> Array:

@@ -1,14 +1,14 @@
 """A garment's outline and proportions, in its invisible wearer's torso coordinates."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
-from sartor.arrays import Array, blur, grow, large_pieces, local_mean, pick, remap, row_ends, shrink, unit
+from sartor.arrays import Array, blur, grow, large_pieces, lightness, local_mean, pick, remap, row_ends, shrink, unit
 from sartor.drape.panel import Sheet
+from sartor.drape.sleeve_outline import SleeveOutline, traced_sleeve
 from sartor.measure.arms import SHOULDER_RADIUS
 from sartor.measure.scene import disc
 from sartor.perception.garment import Garment
@@ -19,32 +19,19 @@ SHEET = Sheet.covering((-1.7, -0.55), (1.7, 2.7), 250)
 TIP_LEVEL = -0.055
 TIPS = 0.745  # across the shoulders
 JOINT = np.array([0.335, 0.0])  # the left shoulder's
+TIP_TO_JOINT = np.array([-0.025, 0.075])
 HIP = 0.19  # from the middle
-ARM = 1.11
+ARM, FLAT_ARM = 1.11, 0.95  # a mannequin draws a sleeve out; lying flat it is slack
 NECK_LEVEL = -0.15
 WORN_LENGTH = 1.05  # on a real wearer, for each torso length of the invisible one
 SLEEVE_RISE = 0.03  # a sleeve that is worn goes round the shoulder, and ends this much higher
 LONG_SLEEVE = 0.9  # of the arm: a sleeve this long is meant to end at the wrist
+LEAST_AREA = 0.1  # square torso lengths
 LEAST_SLEEVE_AREA = 0.008  # square torso lengths
 DEEPEST_HEM = 0.1  # torso lengths that the middle of a hem may dip
+ARMPIT_SHADOW = 0.04  # torso lengths
 UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
 RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the shoulder goes over it
-
-
-@dataclass(frozen=True)
-class SleeveOutline:
-    """A sleeve along its own axis, which starts at the shoulder joint."""
-
-    start: Array
-    axes: Array  # rows: outward, and along
-    along: Array
-    outer: Array  # at each of `along`
-    width: Array
-    end: Array  # where the cuff is, at even steps from the outer edge to the inner
-
-    @property
-    def length(self) -> float:
-        return float(np.median(self.end))
 
 
 def opened_neck(cloth: Array, sheet: Sheet) -> Array:
@@ -107,6 +94,19 @@ class Pattern:
         inside = (self.chance_at(points, region) > 0.5) & (np.abs(points[..., 0]) > 0.15)
         colours = local_mean(pick(self.garment.picture, self._pixels(points)) / np.float32(255), inside, 2.5)
         return np.median(colours[inside], 0) if inside.any() else np.zeros(3)
+
+    @cached_property
+    def lightness(self) -> float:
+        return (
+            float(np.median(lightness(pick(self.garment.picture, self._pixels(SHEET.points[self.front][::9]))))) / 255
+        )
+
+    def in_armpit(self, points: Array) -> Array:
+        """Under a sleeve the photo has a deep shadow, which would be a black spot under a raised arm."""
+        offsets = (points - self.wearer[f"{side}_armpit"].astype(np.float32) for side in self.sleeves)
+        return np.any(
+            [np.zeros(points.shape[:-1]), *(np.hypot(*np.moveaxis(each, -1, 0)) < ARMPIT_SHADOW for each in offsets)], 0
+        )
 
     def _pixels(self, points: Array) -> Array:
         return points.astype(np.float32) @ self._axes.astype(np.float32) + self._origin.astype(np.float32)
@@ -202,34 +202,19 @@ class Pattern:
         masks = {side: self._mask(f"{side}_sleeve") for side in SIDES}
         if sum(mask.sum() for mask in masks.values()) < 2 * LEAST_SLEEVE_AREA * SHEET.density**2:
             return {}
-        return {side: self._sleeve(side, mask) for side, mask in masks.items() if mask.sum() > 50}
+        joints = {side: self.wearer[f"{side}_tip"] + TIP_TO_JOINT * [sign, 1] for side, sign in SIDE_SIGN.items()}
+        return {
+            side: traced_sleeve(mask, self.outside, SHEET, joints[side], self.wearer[f"{side}_armpit"])
+            for side, mask in masks.items()
+            if mask.sum() > 50
+        }
 
-    def _sleeve(self, side: str, mask: Array) -> SleeveOutline:
-        sign, points = SIDE_SIGN[side], SHEET.points[mask]
-        start = self.wearer[f"{side}_tip"] + [-0.025 * sign, -TIP_LEVEL + 0.02]
-        far = np.linalg.norm(points - start, axis=1)
-        # A short sleeve says little of its own direction, so the usual one counts too.
-        toward = unit(points[far > 0.75 * far.max()].mean(0) - start) * far.max() + 0.15 * np.array([0.35 * sign, 0.94])
-        along = unit(toward)
-        axes = np.array([sign * np.array([along[1], -along[0]]), along])
-        frame = Sheet.covering((-0.4, -0.15), (0.4, 1.6), SHEET.density)
-        upright = pick(mask, SHEET.pixels(start + frame.points @ axes))
-        inner, outer = (frame.origin[0] + ends / frame.density for ends in row_ends(upright))
-        cuff = frame.origin[1] + row_ends(upright.T)[1] / frame.density
-        reach = frame.y[upright.any(1)].max()
-        # Over the shoulder the outline is the whole garment's.
-        whole = pick(self.outside, SHEET.pixels(start + frame.points @ axes)) & (np.abs(frame.x) < 0.2)
-        outer = np.where(frame.y < 0.02, frame.origin[0] + row_ends(whole)[1] / frame.density, outer)
-        steady = np.minimum(np.arange(len(outer)), frame.row(max(reach - 0.09, 0.06)))
-        outer, inner = (gaussian_filter1d(median_filter(edge[steady], 9), 2) for edge in (outer, inner))
-        # Above the armpit the sleeve's inner edge is its seam, past which the cloth runs on.
-        pit = float((self.wearer[f"{side}_armpit"] - start) @ along)
-        width = np.maximum(outer - inner, 0.07)
-        width = np.where(frame.y < pit, max(np.interp(pit, frame.y, width), 0.15), width)
-        across = np.linspace(0.12, 0.88, 9)
-        ends = np.interp(outer[-1] - across * (outer[-1] - inner[-1]), frame.x, cuff)
-        ends = np.polyval(np.polyfit(across, np.clip(ends, reach - 0.14, reach), 1), np.linspace(0, 1, 9))
-        return SleeveOutline(start, axes, frame.y, outer, gaussian_filter1d(width, 5), ends)
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has the shoulders, the width and the length of something that can be worn."""
+        if self.tips < 0.3 or self.front.sum() < LEAST_AREA * SHEET.density**2:
+            return False
+        return self.own["hem_left"] > -0.85 and bool(np.interp(0.35, *self.widths) > 0.25)
 
     @cached_property
     def own(self) -> dict[str, float]:
@@ -237,7 +222,8 @@ class Pattern:
         hems = {side: WORN_LENGTH * (1 + self.hem(side) - NECK_LEVEL) + NECK_LEVEL - 1 for side in SIDES}
         if abs(hems["left"] - hems["right"]) < UNEVEN:
             hems = dict.fromkeys(SIDES, (hems["left"] + hems["right"]) / 2)
-        sleeve = max(float(np.mean([sleeve.length for sleeve in self.sleeves.values()] or 0)) - SLEEVE_RISE, 0) / ARM
+        sleeve = max(float(np.mean([sleeve.length for sleeve in self.sleeves.values()] or 0)) - SLEEVE_RISE, 0)
+        sleeve /= FLAT_ARM if self.garment.lies_flat else ARM
         values = {
             "neck_depth": WORN_LENGTH * self.neck_depth,
             "neck_width": float(self.neck_ends["left"][0] - self.neck_ends["right"][0]) / (2 * JOINT[0]),

@@ -25,6 +25,7 @@ class Layout:
     covered: Array
     depth: Array
     piece: Array
+    colour: Array  # the cloth's usual one
 
 
 def _with_folds(piece: Piece, light: Light) -> Array:
@@ -53,9 +54,9 @@ class GarmentMesh:
             cloth, sheet = piece.cloth, piece.panel.sheet
             points = cloth.points.copy()
             if number != TORSO_PIECE:
-                points[..., 2] += wearer.order(SIDES[number], cloth.places[..., 1]) - wearer.torso * seam_lead(
-                    cloth.places
-                )
+                side = SIDES[number]
+                order = wearer.order(side, cloth.places[..., 1], behind=side in sewn.under_hem)
+                points[..., 2] += order - wearer.torso * seam_lead(cloth.places)
             places = np.clip(sheet.pixels(cloth.places), 0, [sheet.shape[1] - 1, np.inf]) + np.array([left + 2, 0])
             brightness = light.on(cloth.unfolded)
             vertices.append(points.reshape(-1, 3))
@@ -74,6 +75,7 @@ class GarmentMesh:
             left, count = left + layers.shape[1], count + len(vertices[-1])
         self.vertices, self.faces, self.values = map(np.concatenate, (vertices, faces, values))
         self.atlas = np.hstack(panels)
+        self.colour = np.median(sewn.torso.panel.colour[sewn.torso.panel.cover > 0.5][::31], 0)
 
     def _raster(self, shape: tuple[int, ...], zoom: Array, corner: Array) -> Raster:
         vertices = self.vertices.copy()
@@ -83,7 +85,7 @@ class GarmentMesh:
     def layout(self, shape: tuple[int, ...]) -> Layout:
         raster = self._raster(shape, np.ones(2), np.zeros(2))
         maps = extended(np.dstack([raster.depth, raster.spread(self.values[:, 3:])]), raster.covered)
-        return Layout(raster.covered, maps[..., 0], np.rint(maps[..., 1]).astype(int))
+        return Layout(raster.covered, maps[..., 0], np.rint(maps[..., 1]).astype(int), self.colour)
 
     def paint(self, shape: tuple[int, int], zoom: Array, corner: Array, samples: int) -> tuple[Array, Array, Array]:
         """Colour, brightness and cover of a picture that starts at `corner`, with `zoom` pixels to a working one."""

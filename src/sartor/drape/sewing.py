@@ -7,12 +7,12 @@ import numpy as np
 from sartor.arrays import Array, blur, pick
 from sartor.body.model import MARKS, SEEN_OFFSETS
 from sartor.drape import yoke
-from sartor.drape.cutting import front_panel
+from sartor.drape.cutting import front_panel, ridge_level
 from sartor.drape.hanging import Cloth, hang_sleeve, hang_torso
 from sartor.drape.hemming import hem_levels, hemmed
 from sartor.drape.length import swatch
 from sartor.drape.panel import Panel
-from sartor.drape.pattern import Pattern
+from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
 from sartor.drape.recut import Recut, Trimmings, binding, recut_panel
 from sartor.drape.sleeves import cuff_distance, made_sleeve, resting_points
 from sartor.drape.tubes import seam, torso_tube
@@ -21,6 +21,7 @@ from sartor.skeleton import SIDE_SIGN, SIDES
 
 LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
 NEEDS_CAP = 0.6  # to cover more of a shoulder than this, a sleeveless top gets a cap
+MOST_STRETCH = 1.06
 CAP_SLEEVE = 0.2  # torso lengths
 
 
@@ -35,6 +36,7 @@ class Sewn:
     torso: Piece
     sleeves: dict[str, Piece]
     cuffs: dict[str, float]  # how far along each resting arm the sleeve reaches; 0 with none
+    under_hem: set[str]  # the forearms that go under the torso's cloth
 
 
 def sew(pattern: Pattern, wearer: Wearer, asked: dict[str, float], density: float) -> Sewn:
@@ -47,6 +49,7 @@ class _Sewing:
         self.pattern, self.body, self.skeleton, self.asked = pattern, wearer.body, wearer.person.skeleton, asked
         fit = pattern.own | asked
         self.hems = {side: fit[f"hem_{side}"] for side in SIDES}
+        self.under_hem = wearer.under_hem(self.hems)
         sleeved = fit["sleeve"] > LEAST_SLEEVE
         self.cuffs = {side: sleeved * cuff_distance(self.body, self.skeleton, side, fit["sleeve"]) for side in SIDES}
         self.with_sleeve = [side for side in SIDES if sleeved or asked.get(f"shoulder_{side}", 0) > NEEDS_CAP]
@@ -54,7 +57,7 @@ class _Sewing:
         bottom = 1.25 * (1.2 + max(*self.hems.values(), pattern.own["hem_left"]))  # with cloth to spare
         self.tube, self.size = torso_tube(self.body, bottom, pattern.tips, pattern.widths, bool(self.with_sleeve))
         self.cloth = hang_torso(self.body, self.tube, wearer.lower_body)
-        self.front = front_panel(pattern, self.tube, self.size, seam(self.body), density)
+        self.front = front_panel(pattern, self.tube, self.size, self._tallness(), seam(self.body), density)
         self.own_neckline, self.has_shoulders = yoke.own_neckline(self.front, self.tube)
         self.trimmings = Trimmings(
             swatch(self.front, (0.3, hem_levels(self.front)[0] - 0.08)),
@@ -88,7 +91,14 @@ class _Sewing:
             front, self.cloth, self.skeleton, self.hems, exact=any(name.startswith("hem") for name in self.asked)
         )
         front = recut_panel(front, front.sheet.points, replace(recut, lined=self._chest()), self.trimmings)
-        return Sewn(Piece(self.cloth, front), sleeves, self.cuffs)
+        return Sewn(Piece(self.cloth, front), sleeves, self.cuffs, self.under_hem)
+
+    def _tallness(self) -> float:
+        """The scale down the garment that best brings it to its own length, without a visible stretch."""
+        hem = np.mean([self.pattern.own[f"hem_{side}"] for side in SIDES])
+        ridge = float(ridge_level(self.tube, np.array(0.2)))
+        needed = (self.cloth.place_at(self.skeleton.at(0, 1 + hem))[1] - ridge) * WORN_LENGTH / (1 + hem - NECK_LEVEL)
+        return float(np.clip(needed, self.size / MOST_STRETCH, self.size * MOST_STRETCH))
 
     @property
     def _sleeve_top(self) -> float:

@@ -8,7 +8,8 @@ from sartor.body.posed import Body
 from sartor.drape.cutting import sleeve_panel, sleeve_sheet
 from sartor.drape.length import with_length
 from sartor.drape.panel import Panel
-from sartor.drape.pattern import Pattern, SleeveOutline
+from sartor.drape.pattern import Pattern
+from sartor.drape.sleeve_outline import SleeveOutline
 from sartor.drape.tubes import Tube, sleeve_tube
 from sartor.skeleton import Skeleton
 

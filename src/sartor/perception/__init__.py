@@ -1,0 +1,1 @@
+"""Regions, joints and garment cut-outs from photos."""

@@ -5,7 +5,7 @@ import numba
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from sartor.arrays import Array, grow, resize
+from sartor.arrays import Array, grow, resize, strongest
 
 ROUNDS = 3
 SURE = 0.96  # a pixel with this chance is left as it is
@@ -20,9 +20,9 @@ def sharpened(picture: Array, chances: Array, reach: float) -> Array:
     """`chances` at each pixel of `picture` (float RGB). `reach` is how far a border may be off, in pixels."""
     prior = resize(chances, picture.shape)
     colours = cv2.cvtColor(picture, cv2.COLOR_RGB2Lab) * np.array([LIGHTNESS_WEIGHT, 1, 1], np.float32) / LIKE_COLOUR
-    unsure = np.argwhere(grow(prior.max(-1) < SURE, reach / 3))
+    unsure = np.argwhere(grow(strongest(prior) < SURE, reach / 3))
     prior[*unsure.T] *= _colour_odds(colours, prior, unsure) ** PALETTE_SAY
-    chances = prior / prior.sum(-1, keepdims=True)
+    chances = prior / (prior @ np.ones((prior.shape[2], 1), np.float32))
     for number in range(ROUNDS):
         # Neighbours lie on a sunflower spiral, which narrows and turns from round to round.
         index = np.arange(NEIGHBOURS)
@@ -49,7 +49,7 @@ def _colour_odds(colours: Array, chances: Array, pixels: Array) -> Array:
     return (shares / (shares + RARE_COLOUR) + 0.02).T[index[*pixels.T]]
 
 
-@numba.njit(cache=True, fastmath=True)
+@numba.njit(cache=True, fastmath=True, nogil=True)
 def _vote(colours: Array, prior: Array, chances: Array, pixels: Array, offsets: Array) -> Array:
     height, width, regions = chances.shape
     votes = np.zeros((len(pixels), regions), np.float32)

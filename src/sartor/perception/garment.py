@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, blur, connected_to, extended, grow, large_pieces, resize, shrink
+from sartor.arrays import Array, blur, connected_to, extended, grow, large_pieces, resize, shrink, strongest
 from sartor.errors import SartorError
 from sartor.images import Photo
 from sartor.perception.edges import sharpened
-from sartor.perception.layouts import GARMENT
+from sartor.perception.layouts import GARMENT, PERSON
 from sartor.perception.network import Network, Reading
+from sartor.skeleton import both_sides
 from sartor.view import View
 
 SIDE = 392  # pixels: the square in which the head reads a garment
@@ -20,6 +21,8 @@ TEXTURE_SIDE = 3000  # pixels, at the most
 EDGE_REACH = 0.008  # of the garment's longer side
 LEAST_SHARE = 0.003  # of the photo
 FLAT = 2.5 / 255  # how far a flat backdrop's colour may vary
+WORN_SKIN = 0.01  # of the picture
+DOUBTFUL = 0.72  # confidence
 BACKDROP = 235  # the grey put behind a cut-out, so that a white one shows
 
 
@@ -28,15 +31,39 @@ class Garment:
     """One garment, in the pixels of `picture`."""
 
     category: str
+    lies_flat: bool  # rather than on an invisible mannequin
     picture: Array  # uint8 RGB
     chances: Array  # (height, width, regions), which may be smaller than `picture`
     wearer: dict[str, Array]
+    confidence: float  # in where the wearer's shoulders are, from 0 to 1
 
     def chance(self, *regions: str) -> Array:
-        return np.sum([self.chances[..., GARMENT.regions.index(region)] for region in regions], 0)
+        return self.chances @ np.isin(GARMENT.regions, regions).astype(np.float32)
 
 
 def see_garment(network: Network, photo: Photo) -> Garment:
+    """A phone that points at the floor cannot tell which way is up, so a doubtful photo is tried turned too."""
+    garment = _see_upright(network, photo)
+    if garment.confidence > DOUBTFUL or garment.category == "bottom":
+        return garment
+    small = View.whole(photo.pixels.shape, min(WORKING_SIDE / max(photo.pixels.shape), 1))
+    thumbnail = Photo(photo.name, _shown(photo, small))
+    turned = (_turned(thumbnail, turns) for turns in range(4))
+    scores = [_confidence(_read(network, each, View.whole(each.pixels.shape))[0]) for each in turned]
+    best = int(np.argmax(scores))
+    return _see_upright(network, _turned(photo, best)) if scores[best] > max(scores[0] + 0.2, DOUBTFUL) else garment
+
+
+def _turned(photo: Photo, quarters: int) -> Photo:
+    alpha = None if photo.alpha is None else np.rot90(photo.alpha, quarters).copy()
+    return Photo(photo.name, np.rot90(photo.pixels, quarters).copy(), alpha)
+
+
+def _confidence(reading: Reading) -> float:
+    return float(np.mean([reading.points[name][3] for name in both_sides("neck", "tip", "armpit")]))
+
+
+def _see_upright(network: Network, photo: Photo) -> Garment:
     view = View.whole(photo.pixels.shape)
     for _ in range(2):
         reading, seen = _read(network, photo, view)
@@ -54,7 +81,7 @@ def see_garment(network: Network, photo: Photo) -> Garment:
         for side in (WORKING_SIDE, TEXTURE_SIDE)
     )
     picture = _shown(photo, working).astype(np.float32) / 255
-    chances = sharpened(picture, reading.regions, EDGE_REACH * max(working.shape))
+    chances = sharpened(picture, _settled(reading.regions), EDGE_REACH * max(working.shape))
     chances = _keyed(picture, chances)
     if (
         photo.alpha is not None
@@ -63,25 +90,51 @@ def see_garment(network: Network, photo: Photo) -> Garment:
         parts = resize(reading.regions[..., 1:].copy(), working.shape) + 1e-9
         chances = np.dstack([1 - cover, cover[..., None] * parts / parts.sum(-1, keepdims=True)])
     wearer = {name: texture.from_photo(seen.to_photo(point[:2])) for name, point in reading.points.items()}
-    return Garment(max(GARMENT.kinds[1:], key=reading.kinds.__getitem__), texture.of(photo.pixels), chances, wearer)
+    kinds = reading.kinds | {"top": reading.kinds["top"] + reading.kinds["flat top"]}
+    category = max(("top", "bottom", "dress"), key=kinds.__getitem__)
+    return Garment(
+        category,
+        reading.kinds["flat top"] > reading.kinds["top"],
+        texture.of(photo.pixels),
+        chances,
+        wearer,
+        _confidence(reading),
+    )
+
+
+def _settled(chances: Array) -> Array:
+    """A longer back shows below the whole of the hem. A mere patch of "inside" down there is the front."""
+    front, inside = (GARMENT.regions.index(name) for name in ("front", "inside"))
+    lower = chances[len(chances) // 2 :]
+    fronts, insides = ((lower.argmax(-1) == region).any(0) for region in (front, inside))
+    if insides.sum() < 0.7 * fronts.sum():
+        lower[..., front] += lower[..., inside]
+        lower[..., inside] = 0
+    return chances
 
 
 def _keyed(picture: Array, chances: Array) -> Array:
     """On a backdrop of one flat colour, its own pixels say more than the head: of thin straps, and white on white."""
     found, side = chances[..., 0] < 0.5, max(picture.shape)
     far = ~grow(found, 0.03 * side)
-    if not far.any():
+    if not far[::3, ::3].any():
         return chances
-    apart = np.abs(picture - np.median(picture[far][::7], 0)).max(-1)
+    difference = picture - np.median(picture[::3, ::3][far[::3, ::3]], 0)
+    apart = strongest(np.abs(difference))
     if np.quantile(apart[far][::7], 0.9) > FLAT:
         return chances
     # A shadow is darker than the backdrop too, so only what is clearly another colour, or lighter, is sure to be cloth.
-    lighter = (picture - np.median(picture[far][::7], 0)).max(-1) > 2 * FLAT
-    pale = not found.any() or np.median(apart[found]) < 0.15
+    lighter = strongest(difference) > 2 * FLAT
+    pale = not found.any() or np.quantile(apart[found], 0.2) < 0.12
     outside = connected_to(blur(apart, 1.0) < FLAT / 2, far) if pale else apart < 2 * FLAT
     outside &= ~shrink(found, 0.012 * side)
     if not pale:  # the backdrop also shows between a strap's front and its back
         outside |= ~grow(shrink(found, 0.022 * side), 0.035 * side) & (apart < 0.4 * np.median(apart[found]))
+        if np.quantile(apart[found][::7], 0.1) > 0.3:  # and, on dark cloth, in the slit between sleeve and side
+            seam = grow(chances[..., 1] > 0.5, 0.012 * side) & grow(
+                chances[..., 2] + chances[..., 3] > 0.5, 0.012 * side
+            )
+            outside |= connected_to(outside | (seam & (apart < 0.6 * np.median(apart[found]))), outside)
     thin = (apart > 0.1) & ~grow(shrink(apart > 0.1, 0.008 * side), 0.01 * side)
     cloth = connected_to((found | thin | lighter) & ~outside, found)
     parts = extended(chances[..., 1:], chances[..., 0] < 0.2) + np.array([1e-3, 0, 0, 0], np.float32)
@@ -101,7 +154,9 @@ def _read(network: Network, photo: Photo, box: View) -> tuple[Reading, View]:
     view = View.around(box.corners, photo.pixels.shape, SIDE / max(box.full_shape), 4)
     top, left = ((SIDE - side) // 2 for side in view.shape)
     square = cv2.copyMakeBorder(_shown(photo, view), top, top, left, left, cv2.BORDER_REPLICATE)
-    reading = network.read(GARMENT, square)
+    reading, as_person = network.read_with([GARMENT, PERSON], square)
+    if as_person.kinds["somebody"] > 0.9 and as_person.regions[..., PERSON.regions.index("skin")].mean() > WORN_SKIN:
+        raise SartorError(f"{photo.name} shows a garment on a person; use a photo of the garment alone.")
     regions = reading.regions[top // 2 : (SIDE - top) // 2, left // 2 : (SIDE - left) // 2]
     points = {name: point - [left, top, 0, 0] for name, point in reading.points.items()}
     return Reading(regions, points, reading.chests, reading.kinds), view

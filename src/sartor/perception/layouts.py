@@ -16,11 +16,11 @@ PERSON = HeadLayout(
 )
 
 # The points belong to the invisible wearer, so a camisole has them too: `neck` is where the neck meets the
-# shoulder, and `tip` is the shoulder's outer end. `cuff` is the middle of a sleeve's opening.
+# shoulder, and `tip` is the shoulder's outer end. `cuff`, the middle of a sleeve's opening, only helps training.
 GARMENT = HeadLayout(
     name="garment",
     regions=("background", "front", "left_sleeve", "right_sleeve", "inside"),
     points=both_sides("neck", "tip", "armpit", "hip", "cuff"),
-    kinds=("nothing", "top", "bottom", "dress"),
+    kinds=("nothing", "top", "bottom", "dress", "flat top"),
     width=128,
 )

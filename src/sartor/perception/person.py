@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import maximum_filter
 
-from sartor.arrays import Array, connected_to, grow, in_frame, pixel_grid
+from sartor.arrays import Array, connected_to, grow, in_frame, large_pieces, pixel_grid
 from sartor.errors import SartorError
 from sartor.images import Photo
 from sartor.perception.backbone import PATCH
@@ -25,6 +25,7 @@ LEAST_TORSO = 40  # pixels
 SIMILAR_SIZE = 0.6  # of the largest person's torso
 AROUND_CHEST = np.array([(-1.15, -1.3), (1.15, 3.3)])  # torso lengths
 HIP_TILT = 0.5  # of the tilt that the head sees in the hips, the rest of which is noise
+SCRAP = 0.012  # square torso lengths
 EDGE_REACH = 0.018  # torso lengths
 REGION = {name: index for index, name in enumerate(PERSON.regions)}
 
@@ -49,7 +50,7 @@ class Person:
         return {name: self.labels == index for name, index in REGION.items()}
 
     def chance(self, *regions: str) -> Array:
-        return np.sum([self.chances[..., REGION[region]] for region in regions], 0)
+        return self.chances @ np.isin(PERSON.regions, regions).astype(np.float32)
 
     def mask(self, *regions: str) -> Array:
         return np.any([self.regions[region] for region in regions], 0)
@@ -161,10 +162,19 @@ def _settled(chances: Array, skeleton: Skeleton) -> Array:
     stray = ~grow(connected_to(grow(figure, 0.04 * skeleton.torso), trunk & (down > -0.5)), 1)
     chances[stray] = np.eye(chances.shape[2])[0]
 
+    # A scrap of another region on the torso is part of the top: a trim, a print or a shadow.
+    labels = chances.argmax(-1)
+    by_top = grow(np.isin(labels, [REGION["top"], REGION["dress"]]), 1.5) & (down > -0.2) & (down < 0.7)
+    for name in ("hair", "bottom", "shoes", "other"):
+        region = labels == REGION[name]
+        scraps = grow(connected_to(region & ~large_pieces(region, SCRAP * skeleton.torso**2), by_top), 1.5)
+        chances[scraps, REGION["top"]] += chances[scraps, REGION[name]]
+        chances[scraps, REGION[name]] = 0
+
     top, bottom, dress = (chances[..., REGION[name]] for name in ("top", "bottom", "dress"))
-    chest, pelvis = trunk & (np.abs(down - 0.35) < 0.2), trunk & (np.abs(down - 1.1) < 0.15)
-    above, below = (dress[zone].sum() / ((top + bottom + dress)[zone].sum() + 1) for zone in (chest, pelvis))
-    if below < 0.6 or (above < 0.5 and below < 0.85):
+    chest, skirt = trunk & (np.abs(down - 0.35) < 0.2), trunk & (down > 1) & (down < 1.9)
+    above = dress[chest].sum() / ((top + dress)[chest].sum() + 1)
+    if dress[skirt].sum() < 0.7 * bottom[skirt].sum() + 0.15 * top[skirt].sum() + 1:
         # Without a dress, what looked like one belongs to the top or the bottom, whichever is likelier there.
         lower = (bottom + 0.05 * np.clip((down - 0.55) / 0.4, 0, 1)) / (top + bottom + 0.05)
         bottom += dress * lower

@@ -1,0 +1,68 @@
+"""Which of the photo's skin belongs to which arm."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sartor.arrays import Array, connected_to, distance_to, extended, grow, numbered_pieces, pixel_grid, shrink
+from sartor.body.posed import Body
+from sartor.body.raster import Raster
+from sartor.perception.person import Person
+from sartor.skeleton import SIDES
+
+# In torso lengths: how far a real hand, and a real arm that lies over the trunk, may be from the fitted one.
+HAND_STRAY, ARM_STRAY = 0.13, 0.045
+SHOULDER = 0.3  # along the arm: above this no edge parts it from the trunk, so the fitted body decides
+NEITHER = 3  # the owner of skin that is on no arm; the arms are 1 and 2
+
+
+@dataclass(frozen=True)
+class Limb:
+    """An arm in the picture. The maps run on past its outline."""
+
+    fitted: Array  # where the fitted arm is
+    skin: Array  # where the real one shows
+    along: Array  # distance along the resting arm
+    depth: Array  # in drawing order
+
+
+def find_limbs(
+    person: Person, body: Body, arms: dict[str, Raster], whole: Raster, trunk: Array, face: Array
+) -> dict[str, Limb]:
+    """Skin is flooded from the fitted arms and from the rest of the body, and the floods meet at the photo's edges."""
+    skin, torso = person.regions["skin"], person.skeleton.torso
+    maps = {
+        side: extended(np.dstack([arm.spread(body.arm(side).distance(body.rest)[:, None]), arm.depth]), arm.covered)
+        for side, arm in arms.items()
+    }
+    left, right = (distance_to(arms[side].covered) / torso for side in SIDES)
+    nearest, along = np.minimum(left, right), np.where(left < right, maps["left"][..., 0], maps["right"][..., 0])
+    by_shoulder, by_hand = along < SHOULDER, along > body.arm("left").wrist - 0.1
+
+    elsewhere = (nearest > HAND_STRAY) | (~by_hand & (nearest > ARM_STRAY) & shrink(trunk, 2))
+    elsewhere |= (by_shoulder & (nearest > 0) & grow(trunk, 3)) | shrink(face, 0.03 * torso)
+    # Beside a bare midriff, skin is no sign of a hand.
+    midriff = skin & shrink(trunk, 2) & (person.skeleton.locate(pixel_grid(skin.shape))[..., 1] > 0.45)
+    midriff = connected_to(midriff, elsewhere & shrink(midriff, 0.02 * torso))
+    elsewhere |= midriff & (nearest > ARM_STRAY / 2)
+    seeds = (NEITHER * (skin & elsewhere)).astype(np.int32)
+    for number, (side, arm) in enumerate(arms.items(), 1):
+        sure = shrink(arm.covered, 0.02 * torso) | (maps[side][..., 0] < SHOULDER)
+        sure &= ~(midriff & (maps[side][..., 0] > body.arm(side).wrist + 0.05))
+        seeds[skin & sure & arm.covered & (arm.depth <= whole.depth + 1)] = number
+    # A scrap of skin that no seed reaches goes to the arm beside it.
+    pieces = numbered_pieces(skin)
+    unseeded = np.where(by_shoulder, NEITHER, 1 + (right < left))
+    owners = skin * np.where(np.isin(pieces, pieces[seeds > 0]), _flooded(person.picture, skin, seeds), unseeded)
+    return {
+        side: Limb(arm.covered, owners == number, maps[side][..., 0], maps[side][..., 1])
+        for number, (side, arm) in enumerate(arms.items(), 1)
+    }
+
+
+def _flooded(picture: Array, skin: Array, seeds: Array) -> Array:
+    unlike_skin = (0, 255, 0)
+    colours = np.where(skin[..., None], 255 * picture, unlike_skin).astype(np.uint8)
+    flooded = cv2.watershed(cv2.copyMakeBorder(colours, 1, 1, 1, 1, cv2.BORDER_REPLICATE), np.pad(seeds, 1))[1:-1, 1:-1]
+    return extended(flooded.astype(np.float32), (flooded > 0) & skin).astype(int)

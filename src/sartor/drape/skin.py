@@ -1,0 +1,129 @@
+"""The fitted body in the person's own skin, for where the old top covered it and the new one does not."""
+
+import cv2
+import numpy as np
+
+from sartor.arrays import (
+    Array,
+    blur,
+    distance_to,
+    extended,
+    grow,
+    lightness,
+    local_mean,
+    mix,
+    shrink,
+    smoothstep,
+    strongest,
+    unit,
+)
+from sartor.body.model import body_model
+from sartor.drape.light import Light
+from sartor.drape.wearer import Wearer
+
+PLAIN_SKIN = np.array([0.72, 0.55, 0.45], np.float32)  # for when the photo shows none
+SKIN_SHADOW = np.array([0.78, 1.06, 1.22], np.float32)  # skin reddens as it darkens: an exponent for each channel
+ROUGH_SHADING = 0.94  # taken for the hands and the face, which are fitted too roughly for theirs to be divided out
+TONE_REACH = 0.45  # torso lengths from the real skin at which its local tone has faded to the usual one
+BRIGHTEST = 0.95
+# Blotches: (size in torso lengths, change in brightness, change in redness).
+MOTTLE = ((0.002, 0.012, 0.0), (0.007, 0.007, 0.005), (0.03, 0.011, 0.012))
+
+
+def painted_skin(wearer: Wearer, light: Light) -> Array:
+    form, shine = _form(wearer, light)
+    shading = form[..., None] ** SKIN_SHADOW
+    colour = _tone(wearer, shading) * shading * _mottle(wearer)
+    colour += shine[..., None] * (1 - colour)
+    peak = strongest(colour)
+    return colour * (BRIGHTEST / np.maximum(peak, BRIGHTEST))[..., None]
+
+
+def _bump(distance: Array, width: float) -> Array:
+    return np.exp(-np.square(distance / width))
+
+
+def _bones(wearer: Wearer) -> Array:
+    """The height of what shows through the skin, and the body's mesh is too smooth to have, in torso lengths."""
+    body, whole = wearer.body, wearer.whole
+    x, y, z = np.moveaxis(whole.spread(body.rest)[whole.covered], -1, 0)
+    out, joint = np.abs(x), float(body.rest_marks["left_shoulder"][0])
+    over_collarbone = np.interp(out / joint, [0, 0.1, 0.45, 0.95], [-0.035, -0.045, -0.068, -0.085]) - y
+    across_chest = smoothstep(0.012, 0.04, out) * smoothstep(0.95 * joint, 0.55 * joint, out) * (z < 0.02)
+    height = across_chest * (0.006 * _bump(over_collarbone, 0.016) - 0.006 * _bump(over_collarbone - 0.035, 0.022))
+    height -= 0.007 * _bump(np.hypot(x, y + 0.065), 0.024) + 0.004 * _bump(x, 0.04) * smoothstep(0.05, 0.28, y) * (
+        y < 0.4
+    )
+    height -= (
+        0.005 * _bump(out - joint + 0.09 - 0.25 * y, 0.025) * _bump(y - 0.1, 0.1)
+    )  # between the chest and the shoulder
+    heights = np.zeros(wearer.shape, np.float32)
+    heights[whole.covered] = height
+    return blur(heights, 0.004 * wearer.torso)
+
+
+def _form(wearer: Wearer, light: Light) -> tuple[Array, Array]:
+    """Brightness, and the highlights."""
+    torso, whole = wearer.torso, wearer.whole
+    maps = extended(np.dstack([whole.spread(wearer.body.normals), whole.depth / torso]), whole.covered)
+    normals, depth = blur(maps[..., :3], 0.004 * torso), maps[..., 3]
+    # Elbows and muscles show by how the normals differ from those around them.
+    relief = normals[..., 1] - local_mean(normals[..., 1], whole.covered, 0.03 * torso)
+    hollow = 2.0 * np.clip(depth - blur(depth, 0.03 * torso), 0, 0.06)
+    under_head = (
+        0.2 * light.shadow(wearer.face, 0.025 * torso) + 0.25 * light.shadow(wearer.face, 0.08 * torso)
+    ) * ~wearer.face
+    under_hair = 0.3 * light.shadow(wearer.person.regions["hair"], 0.02 * torso)
+    by_trunk = (
+        0.3
+        * blur(wearer.trunk.covered & (wearer.down > 0.25), 0.06 * torso)
+        * blur(whole.depth != wearer.trunk.depth, 2)
+    )
+    form = (
+        1
+        + normals[..., :2] @ (light.slope * np.array([1.5, 0.7], np.float32))
+        - 0.25 * relief
+        - 0.42 * (1 + normals[..., 2])
+    )
+    form += light.on_folds(_bones(wearer), torso, np.eye(2)) - hollow - under_head - under_hair - by_trunk
+    shine = 0.11 * np.clip(normals @ unit(np.array([*(1.5 * light.slope), -1], np.float32)), 0, 1) ** 18
+    return np.clip(form, 0.3, 1.2).astype(np.float32), (shine * np.clip(form, 0, 1) ** 4).astype(np.float32)
+
+
+def _tone(wearer: Wearer, shading: Array) -> Array:
+    """The skin's colour without its shading: that of the nearest real skin, fading to the person's usual one."""
+    person, torso, whole = wearer.person, wearer.torso, wearer.whole
+    seen = shrink(person.regions["skin"], 0.012 * torso) & grow(whole.covered, 0.02 * torso) & (wearer.down < 1.5)
+    if seen.sum() < 30:
+        return PLAIN_SKIN
+    hands = whole.spread(body_model().share("left_wrist", "right_wrist")[:, None])[..., 0] > 0.3
+    rough = blur(grow(wearer.face | hands, 3) | ~whole.covered, 0.01 * torso)
+    tones = person.picture / mix(np.maximum(shading, 0.8), np.float32(ROUGH_SHADING) ** SKIN_SHADOW, rough)
+    on_body = seen & ~wearer.face & ~grow(wearer.old_top, 0.02 * torso)
+    usual = np.mean([_usual_tone(tones[part]) for part in (seen, on_body, on_body) if part.sum() >= 30], 0)
+    # Jewellery and the old garment's shadow are no guide to the tone.
+    on_body[on_body] = np.abs(np.log((tones[on_body] + 0.02) / (usual + 0.02))).max(-1) < 0.5
+    if not on_body.any():
+        return usual
+    far = distance_to(on_body) / torso
+    near = extended(np.dstack([local_mean(tones, on_body, reach * torso) for reach in (0.015, 0.05)]), on_body)
+    tone = mix(blur(near[..., :3], 0.012 * torso), blur(near[..., 3:], 0.05 * torso), smoothstep(0, 0.1, far))
+    return mix(tone, usual, 0.6 * smoothstep(0.02, TONE_REACH, far)).astype(np.float32)
+
+
+def _usual_tone(tones: Array) -> Array:
+    """Neither shadow nor shine."""
+    brightness = lightness(tones)
+    low, high = np.quantile(brightness, [0.3, 0.75])
+    return np.median(tones[(brightness >= low) & (brightness <= high)], 0)
+
+
+def _mottle(wearer: Wearer) -> Array:
+    rng, mottle = np.random.default_rng(0), np.ones((*wearer.shape, 3), np.float32)
+    for size, brightness, redness in MOTTLE:
+        cells = [max(int(side / max(2.5 * size * wearer.torso, 1.3)), 2) for side in wearer.shape]
+        noise = rng.standard_normal((*cells, 2), np.float32) @ np.array(
+            [[brightness] * 3, [0, -redness, -redness]], np.float32
+        )
+        mottle += cv2.resize(noise, wearer.shape[::-1], interpolation=cv2.INTER_CUBIC)
+    return mottle

@@ -1,0 +1,38 @@
+"""Refuse a photo that would give a bad picture, and say how to retake it."""
+
+import numpy as np
+
+from sartor.arrays import in_frame, pick
+from sartor.drape.pattern import Pattern
+from sartor.errors import SartorError
+from sartor.measure.scene import disc
+from sartor.perception.person import Person
+
+MOST_LEAN = 50  # degrees from upright
+LEAST_SHOWN = 0.55  # torso lengths below the shoulders
+TORSO_PER_SHOULDERS = 1.3
+SIDE_ON = 0.05  # torso lengths from the middle to a shoulder, within which a person is seen from the side
+# Ordinary garment photos score 0.6 to 1; trees and animals about 0.3.
+LEAST_CONFIDENCE = 0.45
+
+
+def check_person(name: str, person: Person) -> None:
+    skeleton = person.skeleton
+    if skeleton.spine[1] < np.cos(np.radians(MOST_LEAN)) * skeleton.torso:
+        raise SartorError(f"The person in {name} is not upright; turn the photo, or use one in which they stand.")
+    # Hips that are out of the picture are guessed too high, so the shoulders give the scale too.
+    waist = LEAST_SHOWN * max(1, TORSO_PER_SHOULDERS * skeleton.shoulder_width / skeleton.torso)
+    if not in_frame(person.picture.shape, skeleton.at(0, waist)):
+        raise SartorError(f"{name} ends above the waist; use a photo that shows the person down to the hips.")
+    face = disc(skeleton["nose"], 0.08 * skeleton.torso)
+    back_of_head = in_frame(person.picture.shape, face).all() and pick(person.regions["hair"], face).mean() > 0.9
+    if back_of_head or skeleton.locate(skeleton["left_shoulder"])[0] < SIDE_ON:
+        raise SartorError(f"{name} shows the person from behind or edge on; use a photo in which they face the camera.")
+
+
+def check_garment(name: str, pattern: Pattern, category: str, named_by_user: bool) -> None:
+    if category == "bottom":
+        advice = "use a photo of a top" if named_by_user else "if it is a top, pass --category top"
+        raise SartorError(f"Sartor fits tops, and {name} shows trousers or a skirt; {advice}.")
+    if not pattern.is_whole or (pattern.garment.confidence < LEAST_CONFIDENCE and not named_by_user):
+        raise SartorError(f"Could not make out a top in {name}; photograph it spread out, from the front.")
