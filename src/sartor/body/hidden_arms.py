@@ -11,6 +11,7 @@ from sartor.perception.person import Person
 from sartor.skeleton import SIDE_SIGN, SIDES, Skeleton
 
 LOST, DOUBTFUL = 0.22, 0.4  # confidence in a joint
+FACING = 0.5  # torso lengths across the shoulders of someone who faces the camera
 HAND_RADIUS = 0.05  # torso lengths
 # The left arm, in shoulder widths across and torso lengths down, and its depth as the head would give it.
 BEHIND_THE_BACK = {"elbow": (0.62, 0.55, 0.5), "wrist": (0.25, 1.0, 0.9), "hand": (0.12, 1.1, 0.9)}
@@ -37,8 +38,21 @@ def _is_hidden(person: Person, side: str, other: str) -> bool:
     return bool(confidence <= LOST or (confidence < DOUBTFUL and (unseen or borrowed)) or in_a_coat)
 
 
+def _uncrossed(person: Person) -> Person:
+    """With folded arms the head may find one elbow twice. The arm that cannot be right mirrors the other."""
+    skeleton, joints = person.skeleton, dict(person.skeleton.joints)
+    for side, other in zip(SIDES, SIDES[::-1], strict=True):
+        across = SIDE_SIGN[side] * skeleton.locate(skeleton[f"{side}_elbow"])[0]
+        less_sure = person.confidence[f"{side}_elbow"] < person.confidence[f"{other}_elbow"]
+        if across < 0 and less_sure and skeleton.shoulder_width > FACING * skeleton.torso:
+            for joint in BEHIND_THE_BACK:
+                joints[f"{side}_{joint}"] = skeleton.at(*skeleton.locate(skeleton[f"{other}_{joint}"]) * [-1, 1])
+    return replace(person, skeleton=Skeleton(joints))
+
+
 def with_hidden_arms_placed(person: Person) -> tuple[Person, set[str]]:
     """The person with likely joints for such arms, and their sides."""
+    person = _uncrossed(person)
     skeleton = person.skeleton
     hidden = {side for side, other in zip(SIDES, SIDES[::-1], strict=True) if _is_hidden(person, side, other)}
     joints, depths, confidence = dict(skeleton.joints), dict(person.depths), dict(person.confidence)

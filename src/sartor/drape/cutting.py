@@ -77,12 +77,13 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
         upward & (y < ridge_level(tube, sheet.x) + 0.012) & (np.abs(x) > tube.edge(NECK_BASE) + NECK_CURVE)
     )
     cover = blur(cloth | seams, 0.0025 * density)
+    colour = pattern.colour_at(source, density)
     # Below the armpit, a sleeve that lies over the side is no part of the front.
     foreign = pattern.chance_at(source, "background") + (y > armpit) * pattern.chance_at(
         source, "left_sleeve", "right_sleeve"
     )
-    clean = _clean(cloth & (foreign < 0.5) & ~pattern.in_armpit(source), chance, density)
-    return _evenly_lit(Panel.cut(sheet, pattern.colour_at(source, density), cover, clean), pattern)
+    clean = _clean(cloth & (foreign < 0.5) & ~pattern.in_armpit(source, colour), chance, density)
+    return _evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern)
 
 
 def _even_neckline(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
@@ -207,5 +208,6 @@ def sleeve_panel(pattern: Pattern, side: str, outline: SleeveOutline, size: floa
     if cloth[np.abs(sheet.y - 0.01) < 0.03].mean() < 0.4:  # it starts below the shoulder
         cover = cover * blur(cloth | (y > 0.2), 0.003 * density)
     return _evenly_lit(
-        Panel.cut(sheet, colour, cover, _clean((chance > 0.5) & ~pattern.in_armpit(source), chance, density)), pattern
+        Panel.cut(sheet, colour, cover, _clean((chance > 0.5) & ~pattern.in_armpit(source, colour), chance, density)),
+        pattern,
     )

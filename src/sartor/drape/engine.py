@@ -25,7 +25,7 @@ def drape(photo: Array, stage: Stage, pattern: Pattern, asked: dict[str, float])
     sewn = sew(pattern, wearer, asked, density)
     mesh = GarmentMesh(sewn, wearer, stage.light)
     layout = mesh.layout(wearer.shape)
-    layers = stage.layers(layout, sewn.cuffs, sewn.under_hem)
+    layers = stage.layers(layout, sewn.cuffs)
     fills = np.dstack([layers.fill, layers.erased]).astype(np.float32)
     shadows = np.dstack([layers.showing, layers.on_cloth, layers.by_cloth]).astype(np.float32)
 

@@ -70,9 +70,7 @@ class Arms:
     sleeved: Array  # real skin that a sleeve now covers, and scraps of the old one
 
 
-def bare_arms(
-    wearer: Wearer, layout: Layout, cuffs: dict[str, float], joins: dict[str, ArmJoin], under_hem: set[str]
-) -> Arms:
+def bare_arms(wearer: Wearer, layout: Layout, cuffs: dict[str, float], joins: dict[str, ArmJoin]) -> Arms:
     skin, torso = wearer.person.regions["skin"], wearer.torso
     shown, in_front = np.zeros((2, *wearer.shape), np.float32)
     sleeved = np.zeros(wearer.shape, bool)
@@ -86,9 +84,7 @@ def bare_arms(
         if wearer.stances[side] is not Stance.BEHIND:
             # Cloth gives way to an arm that hangs beside it, little by little from the shoulder down.
             gives_way = np.interp(limb.along, *GIVES_WAY) * torso > into_cloth
-            nearer |= gives_way & (layout.piece == TORSO_PIECE) & (real | ~wearer.trunk.covered)
-        if side in under_hem:
-            nearer &= (layout.piece != TORSO_PIECE) | (limb.along < SHOULDER)
+            nearer |= gives_way & (layout.piece == TORSO_PIECE)
         nearer &= limb.along > np.where(layout.piece == number, cuff + PAST_CUFF, ARM_ROOT)
         shown = np.maximum(shown, arm * (bare | (limb.along < SHOULDER)))
         in_front = np.maximum(in_front, arm * bare * matte(nearer, 2.0))

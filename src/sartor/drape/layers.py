@@ -46,9 +46,9 @@ class Stage:
         joins = [neck_join(wearer, self._skin), *(join.over for join in self._arms.values())]
         self._join = np.maximum.reduce(joins) * (1 - self._always)
 
-    def layers(self, layout: Layout, cuffs: dict[str, float], under_hem: set[str]) -> Layers:
+    def layers(self, layout: Layout, cuffs: dict[str, float]) -> Layers:
         wearer, picture, torso = self.wearer, self._untinted, self.wearer.torso
-        cloth, arms = blur(layout.covered, 0.6), bare_arms(wearer, layout, cuffs, self._arms, under_hem)
+        cloth, arms = blur(layout.covered, 0.6), bare_arms(wearer, layout, cuffs, self._arms)
         behind_trunk = (
             (layout.piece != TORSO_PIECE) & (wearer.trunk.depth < layout.depth - 0.15 * torso) & (wearer.down > 0.3)
         )

@@ -29,7 +29,7 @@ LONG_SLEEVE = 0.9  # of the arm: a sleeve this long is meant to end at the wrist
 LEAST_AREA = 0.1  # square torso lengths
 LEAST_SLEEVE_AREA = 0.008  # square torso lengths
 DEEPEST_HEM = 0.1  # torso lengths that the middle of a hem may dip
-ARMPIT_SHADOW = 0.04  # torso lengths
+ARMPIT_SHADOW = 0.12  # torso lengths
 UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
 RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the shoulder goes over it
 
@@ -101,12 +101,13 @@ class Pattern:
             float(np.median(lightness(pick(self.garment.picture, self._pixels(SHEET.points[self.front][::9]))))) / 255
         )
 
-    def in_armpit(self, points: Array) -> Array:
-        """Under a sleeve the photo has a deep shadow, which would be a black spot under a raised arm."""
-        offsets = (points - self.wearer[f"{side}_armpit"].astype(np.float32) for side in self.sleeves)
-        return np.any(
-            [np.zeros(points.shape[:-1]), *(np.hypot(*np.moveaxis(each, -1, 0)) < ARMPIT_SHADOW for each in offsets)], 0
-        )
+    def in_armpit(self, points: Array, colour: Array) -> Array:
+        """Under a sleeve the photo has a deep shadow, which would be a black spot on a turned body."""
+        near = np.zeros(points.shape[:-1], bool)
+        for side in self.sleeves:
+            offsets = points - (self.wearer[f"{side}_armpit"] + [0, ARMPIT_SHADOW / 2]).astype(np.float32)
+            near |= np.hypot(2 * offsets[..., 0], offsets[..., 1]) < ARMPIT_SHADOW
+        return grow(near & (blur(lightness(colour), 3) < 0.7 * self.lightness), 4)
 
     def _pixels(self, points: Array) -> Array:
         return points.astype(np.float32) @ self._axes.astype(np.float32) + self._origin.astype(np.float32)

@@ -54,8 +54,7 @@ class GarmentMesh:
             cloth, sheet = piece.cloth, piece.panel.sheet
             points = cloth.points.copy()
             if number != TORSO_PIECE:
-                side = SIDES[number]
-                order = wearer.order(side, cloth.places[..., 1], behind=side in sewn.under_hem)
+                order = wearer.order(SIDES[number], cloth.places[..., 1])
                 points[..., 2] += order - wearer.torso * seam_lead(cloth.places)
             places = np.clip(sheet.pixels(cloth.places), 0, [sheet.shape[1] - 1, np.inf]) + np.array([left + 2, 0])
             brightness = light.on(cloth.unfolded)

@@ -36,7 +36,6 @@ class Sewn:
     torso: Piece
     sleeves: dict[str, Piece]
     cuffs: dict[str, float]  # how far along each resting arm the sleeve reaches; 0 with none
-    under_hem: set[str]  # the forearms that go under the torso's cloth
 
 
 def sew(pattern: Pattern, wearer: Wearer, asked: dict[str, float], density: float) -> Sewn:
@@ -49,7 +48,6 @@ class _Sewing:
         self.pattern, self.body, self.skeleton, self.asked = pattern, wearer.body, wearer.person.skeleton, asked
         fit = pattern.own | asked
         self.hems = {side: fit[f"hem_{side}"] for side in SIDES}
-        self.under_hem = wearer.under_hem(self.hems)
         sleeved = fit["sleeve"] > LEAST_SLEEVE
         self.cuffs = {side: sleeved * cuff_distance(self.body, self.skeleton, side, fit["sleeve"]) for side in SIDES}
         self.with_sleeve = [side for side in SIDES if sleeved or asked.get(f"shoulder_{side}", 0) > NEEDS_CAP]
@@ -91,7 +89,7 @@ class _Sewing:
             front, self.cloth, self.skeleton, self.hems, exact=any(name.startswith("hem") for name in self.asked)
         )
         front = recut_panel(front, front.sheet.points, replace(recut, lined=self._chest()), self.trimmings)
-        return Sewn(Piece(self.cloth, front), sleeves, self.cuffs, self.under_hem)
+        return Sewn(Piece(self.cloth, front), sleeves, self.cuffs)
 
     def _tallness(self) -> float:
         """The scale down the garment that best brings it to its own length, without a visible stretch."""

@@ -75,7 +75,7 @@ def _form(wearer: Wearer, light: Light) -> tuple[Array, Array]:
     ) * ~wearer.face
     under_hair = 0.3 * light.shadow(wearer.person.regions["hair"], 0.02 * torso)
     by_trunk = (
-        0.3
+        0.2
         * blur(wearer.trunk.covered & (wearer.down > 0.25), 0.06 * torso)
         * blur(whole.depth != wearer.trunk.depth, 2)
     )
@@ -83,7 +83,7 @@ def _form(wearer: Wearer, light: Light) -> tuple[Array, Array]:
         1
         + normals[..., :2] @ (light.slope * np.array([1.5, 0.7], np.float32))
         - 0.25 * relief
-        - 0.42 * (1 + normals[..., 2])
+        - 0.36 * (1 + normals[..., 2])
     )
     form += light.on_folds(_bones(wearer), torso, np.eye(2)) - hollow - under_head - under_hair - by_trunk
     shine = 0.11 * np.clip(normals @ unit(np.array([*(1.5 * light.slope), -1], np.float32)), 0, 1) ** 18
@@ -102,7 +102,9 @@ def _tone(wearer: Wearer, shading: Array) -> Array:
     on_body = seen & ~wearer.face & ~grow(wearer.old_top, 0.02 * torso)
     usual = np.mean([_usual_tone(tones[part]) for part in (seen, on_body, on_body) if part.sum() >= 30], 0)
     # Jewellery and the old garment's shadow are no guide to the tone.
-    on_body[on_body] = np.abs(np.log((tones[on_body] + 0.02) / (usual + 0.02))).max(-1) < 0.5
+    ratio = np.log((tones[on_body] + 0.02) / (usual + 0.02))
+    on_body[on_body] = (ratio.min(-1) > -0.33) & (ratio.max(-1) < 0.45)
+    on_body = shrink(on_body, 2)
     if not on_body.any():
         return usual
     far = distance_to(on_body) / torso
@@ -114,7 +116,7 @@ def _tone(wearer: Wearer, shading: Array) -> Array:
 def _usual_tone(tones: Array) -> Array:
     """Neither shadow nor shine."""
     brightness = lightness(tones)
-    low, high = np.quantile(brightness, [0.3, 0.75])
+    low, high = np.quantile(brightness, [0.35, 0.8])
     return np.median(tones[(brightness >= low) & (brightness <= high)], 0)
 
 

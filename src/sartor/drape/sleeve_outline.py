@@ -50,4 +50,4 @@ def traced_sleeve(mask: Array, garment: Array, sheet: Sheet, start: Array, armpi
     across = np.linspace(0.12, 0.88, 9)
     ends = np.interp(outer[-1] - across * (outer[-1] - inner[-1]), frame.x, cuff)
     ends = np.polyval(np.polyfit(across, np.clip(ends, reach - 0.14, reach), 1), np.linspace(0, 1, 9))
-    return SleeveOutline(start, axes, frame.y, outer, gaussian_filter1d(width, 5), ends)
+    return SleeveOutline(start, axes, frame.y, outer, gaussian_filter1d(width, 8), ends)

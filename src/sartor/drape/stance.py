@@ -42,7 +42,7 @@ def arm_stance(person: Person, body: Body, side: str, trunk: Array, lower_body: 
     lower = np.concatenate([forearm, hand])
     over_trunk = pick(shrink(trunk, PROBE * skeleton.torso), lower)
     across = (pick(skin, lower) & over_trunk).mean() > 0.08
-    if not across:
+    if not across and pick(skin, hand).mean() < 0.6:
         # Below a bare elbow a forearm is bare too, so one that shows no skin is out of sight.
         bare = pick(skin, elbow).mean() > 0.35 and pick(skin, probes(0.85, 1)).mean() < 0.25
         set_back = pick(skin, lower).mean() < 0.08 and person.depths[f"{side}_wrist"] > 0.2

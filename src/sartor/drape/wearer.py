@@ -27,9 +27,9 @@ class Wearer:
         self.shape, self.torso = person.picture.shape[:2], person.skeleton.torso
         self.across, self.down = np.moveaxis(person.skeleton.locate(pixel_grid(self.shape)).astype(np.float32), -1, 0)
 
-    def order(self, side: str, along: Array, behind: bool = False) -> Array:
+    def order(self, side: str, along: Array) -> Array:
         """What to add to the depth of a point on this arm, in pixels, so that arm and cloth never cut each other."""
-        elbow, (upper, fore) = self.body.arm(side).elbow, DEPTHS[Stance.BEHIND if behind else self.stances[side]]
+        elbow, (upper, fore) = self.body.arm(side).elbow, DEPTHS[self.stances[side]]
         return self.body.scale * np.interp(along, [0.04, elbow - 0.1, elbow + 0.12], [0, upper, fore])
 
     @cached_property
@@ -37,19 +37,6 @@ class Wearer:
         trunk = self._outline(body_model().either_arm < 0.5)
         stances = {side: arm_stance(self.person, self.body, side, trunk, self.lower_body) for side in SIDES}
         return stances | dict.fromkeys(self._hidden_arms, Stance.BEHIND)
-
-    def under_hem(self, hems: dict[str, float]) -> set[str]:
-        """The arms whose hand is in a trouser pocket that a top with these hems covers."""
-        skeleton, pocketed = self.person.skeleton, set()
-        for side, limb in self.limbs.items():
-            past_wrist = limb.along - self.body.arm(side).wrist
-            fingers = (limb.skin | limb.fitted) & (past_wrist > 0.1) & (past_wrist < 0.3)
-            level = self.down[limb.skin & (past_wrist > -0.05)].max(
-                initial=skeleton.locate(skeleton[f"{side}_wrist"])[1]
-            )
-            if (fingers & self.lower_body).sum() > 2.5 * (fingers & limb.skin).sum() and 0.65 < level < 1 + hems[side]:
-                pocketed.add(side)
-        return pocketed
 
     def _outline(self, part: Array) -> Array:
         faces = body_model().faces

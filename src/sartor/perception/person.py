@@ -164,7 +164,7 @@ def _settled(chances: Array, skeleton: Skeleton) -> Array:
 
     # A scrap of another region on the torso is part of the top: a trim, a print or a shadow.
     labels = chances.argmax(-1)
-    by_top = grow(np.isin(labels, [REGION["top"], REGION["dress"]]), 1.5) & (down > -0.2) & (down < 0.7)
+    by_top = grow(np.isin(labels, [REGION["top"], REGION["dress"]]), 1.5) & (down > -0.2) & (down < 1.3)
     for name in ("hair", "bottom", "shoes", "other"):
         region = labels == REGION[name]
         scraps = grow(connected_to(region & ~large_pieces(region, SCRAP * skeleton.torso**2), by_top), 1.5)
