@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import median
 
 import torch
+import typer
 from PIL import Image
 from rich.console import Console
 from rich.table import Table
@@ -23,7 +24,6 @@ from sartor.perception.backbone import Backbone
 from sartor.sample import LOOKS, PERSON
 
 SIZES = ((384, 512), (768, 1024), (3000, 4000))
-REPEATS = 3
 
 
 def seconds(call: Callable[[], object]) -> float:
@@ -33,12 +33,12 @@ def seconds(call: Callable[[], object]) -> float:
 def unseen(path: Path, size: tuple[int, int], number: int, folder: Path) -> Path:
     """A copy with other pixels, so that no cache knows it."""
     image, copy = Image.open(path).resize(size), folder / f"{path.stem}-{number}.jpg"
-    image.paste((40 * number, size[0] % 256, 0), (0, 0, 2, 2))
+    image.paste((40 * number % 256, size[0] % 256, 0), (0, 0, 2, 2))
     image.save(copy, quality=92)
     return copy
 
 
-def main() -> None:
+def main(repeats: int = 3) -> None:
     with torch.inference_mode():
         one_pass = partial(Backbone(), torch.zeros(1, 448, 336, 3, dtype=torch.uint8))
         unit = median(seconds(one_pass) for _ in range(7))
@@ -49,13 +49,13 @@ def main() -> None:
         folder = Path(name)
         for size in SIZES:
             rows = []
-            for number in range(REPEATS):
-                pair = [unseen(path, size, number, folder) for path in (PERSON, LOOKS[number].garment)]
+            for number in range(repeats):
+                pair = [unseen(path, size, number, folder) for path in (PERSON, LOOKS[number % len(LOOKS)].garment)]
                 person, garment = pair
                 calls: list[Callable[[], object]] = [
                     partial(tailor.try_on, person, garment),
                     partial(tailor.try_on, person, garment, Fit(hem=-0.2)),
-                    partial(tailor.measure, unseen(PERSON, size, number + REPEATS, folder)),
+                    partial(tailor.measure, unseen(PERSON, size, number + repeats, folder)),
                     partial(
                         subprocess.check_output,
                         [Path(sys.executable).with_name("sartor"), "try", *pair, "-o", folder / "out.jpg"],
@@ -68,4 +68,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

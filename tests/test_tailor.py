@@ -6,6 +6,9 @@ from PIL import Image, ImageOps
 
 from sartor import Fit, SartorError
 from sartor.arrays import grow, pick
+from sartor.drape.pattern import SHEET, Pattern
+from sartor.images import read_photo
+from sartor.perception.garment import see_garment
 from sartor.sample import FOLDER, PERSON
 from sartor.skeleton import SIDE_SIGN, SIDES, Skeleton
 
@@ -190,6 +193,11 @@ def test_a_photo_that_would_give_a_bad_picture_is_refused(tailor, person, garmen
 def test_a_garment_photo_on_its_side_is_turned_upright(tailor, degrees):
     turned = tailor.try_on(PERSON, SHORT.rotate(degrees, expand=True))
     assert overlap(turned.image, tailor.try_on(PERSON, SHORT).image) > 0.97
+
+
+def test_stripes_run_on_under_the_arms(tailor):
+    pattern = Pattern(see_garment(tailor._network, read_photo(FOLDER / "breton.jpg", "garment")))
+    assert not pattern.in_armpit(SHEET.points, pattern.colour_at(SHEET.points, SHEET.density)).any()
 
 
 def test_a_thumbnail_is_dressed(tailor):

@@ -30,6 +30,7 @@ LEAST_AREA = 0.1  # square torso lengths
 LEAST_SLEEVE_AREA = 0.008  # square torso lengths
 DEEPEST_HEM = 0.1  # torso lengths that the middle of a hem may dip
 ARMPIT_SHADOW = 0.12  # torso lengths
+MOST_SHADOW = 0.06  # of a plain top's front
 UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
 RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the shoulder goes over it
 
@@ -96,10 +97,12 @@ class Pattern:
         return np.median(colours[inside], 0) if inside.any() else np.zeros(3)
 
     @cached_property
+    def _greys(self) -> Array:
+        return lightness(pick(self.garment.picture, self._pixels(SHEET.points[self.front][::9]))) / 255
+
+    @cached_property
     def lightness(self) -> float:
-        return (
-            float(np.median(lightness(pick(self.garment.picture, self._pixels(SHEET.points[self.front][::9]))))) / 255
-        )
+        return float(np.median(self._greys))
 
     def in_armpit(self, points: Array, colour: Array) -> Array:
         """Under a sleeve the photo has a deep shadow, which would be a black spot on a turned body."""
@@ -107,7 +110,10 @@ class Pattern:
         for side in self.sleeves:
             offsets = points - (self.wearer[f"{side}_armpit"] + [0, ARMPIT_SHADOW / 2]).astype(np.float32)
             near |= np.hypot(2 * offsets[..., 0], offsets[..., 1]) < ARMPIT_SHADOW
-        return grow(near & (blur(lightness(colour), 3) < 0.7 * self.lightness), 4)
+        dark = blur(lightness(colour), 3) < 0.7 * self.lightness
+        # On a striped or printed top, what is dark there may as well be the pattern.
+        patterned = (self._greys < 0.7 * self.lightness).mean() > MOST_SHADOW
+        return grow(near & dark & (not patterned), 4)
 
     def _pixels(self, points: Array) -> Array:
         return points.astype(np.float32) @ self._axes.astype(np.float32) + self._origin.astype(np.float32)

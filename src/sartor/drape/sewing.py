@@ -22,6 +22,7 @@ from sartor.skeleton import SIDE_SIGN, SIDES
 LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
 NEEDS_CAP = 0.6  # to cover more of a shoulder than this, a sleeveless top gets a cap
 MOST_STRETCH = 1.06
+PAST_NECKLINE = 0.015  # torso lengths of skin that show past its end, on the slope of the shoulder
 CAP_SLEEVE = 0.2  # torso lengths
 
 
@@ -123,7 +124,7 @@ class _Sewing:
         if "neck_width" in self.asked:
             quarter = (skeleton["left_shoulder"] - skeleton["right_shoulder"]) / 4
             left, right = (self.cloth.place_at(skeleton.at(0, 0.03) + sign * quarter)[0] for sign in (1, -1))
-            half = self.asked["neck_width"] * max(float(left - right), 0.25)
+            half = self.asked["neck_width"] * max(float(left - right), 0.25) - PAST_NECKLINE
             # A wide neckline cannot be higher at the front than where it crosses the shoulders.
             depth = neckline.depth if "neck_depth" in self.asked else max(neckline.depth, 0.5 * half - 0.17)
             neckline = replace(neckline, half_width=half, depth=depth)
