@@ -81,9 +81,8 @@ class Tailor:
             )
             person = self._person(photo, index)
             check_person(photo.name, person)
-            return self._remembered(
-                "stage", (photo.fingerprint, index), lambda: Stage(Wearer(person))
-            ), pattern.result()
+            stage = self._remembered("stage", (photo.fingerprint, index), lambda: Stage(Wearer(person)))
+            return stage, pattern.result()
 
     def _measure(self, photo: Photo, index: int | None, kind: str = "person") -> Seen:
         return Seen(photo.pixels, self._person(photo, index, kind))

@@ -42,6 +42,8 @@ class Stage:
         self._skin = painted_skin(wearer, self.light)
         self._always, tint = always_in_front(wearer)
         self._untinted, self._tinted = wearer.person.picture - tint, np.abs(tint) @ np.ones(3, np.float32) > 0.04
+        pale_rim = grow(wearer.old_top, PALE_RIM * wearer.torso) & wearer.person.regions["background"]
+        self._traces = grow(wearer.old_top, RIM * wearer.torso + 1) | pale_rim | self._tinted
         self._arms = {side: arm_join(wearer, side) for side in SIDES}
         joins = [neck_join(wearer, self._skin), *(join.over for join in self._arms.values())]
         self._join = np.maximum.reduce(joins) * (1 - self._always)
@@ -61,8 +63,7 @@ class Stage:
         kept = np.maximum(self._always, firm(wearer.person.chance("skin")) * ~unwanted)
         solid, join = shrink(kept > 0.9, 1), self._join * ~unwanted
         fringe = grow(kept > 0.02, 1) & (cloth > 0) & (front > 0)
-        gone = grow(wearer.old_top, RIM * torso + 1) | grow(unwanted, 0.6 * RIM * torso) | fringe | self._tinted
-        gone |= grow(wearer.old_top, PALE_RIM * torso) & wearer.person.regions["background"]
+        gone = self._traces | grow(unwanted, 0.6 * RIM * torso) | fringe
         erased = np.maximum(np.maximum(blur(gone, 0.8), arms.shown * (kept < 0.02)) * (self._tinted | ~solid), join)
 
         fill = mix(self._hidden(arms), self._background, blur(grow(slivers, 2), 0.8))

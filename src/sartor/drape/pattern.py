@@ -106,14 +106,14 @@ class Pattern:
 
     def in_armpit(self, points: Array, colour: Array) -> Array:
         """Under a sleeve the photo has a deep shadow, which would be a black spot on a turned body."""
-        near = np.zeros(points.shape[:-1], bool)
+        near, dark = np.zeros(points.shape[:-1], bool), 0.7 * self.lightness
+        # On a striped or printed top, what is dark there may as well be the pattern.
+        if (self._greys < dark).mean() > MOST_SHADOW:
+            return near
         for side in self.sleeves:
             offsets = points - (self.wearer[f"{side}_armpit"] + [0, ARMPIT_SHADOW / 2]).astype(np.float32)
             near |= np.hypot(2 * offsets[..., 0], offsets[..., 1]) < ARMPIT_SHADOW
-        dark = blur(lightness(colour), 3) < 0.7 * self.lightness
-        # On a striped or printed top, what is dark there may as well be the pattern.
-        patterned = (self._greys < 0.7 * self.lightness).mean() > MOST_SHADOW
-        return grow(near & dark & (not patterned), 4)
+        return grow(near & (blur(lightness(colour), 3) < dark), 4)
 
     def _pixels(self, points: Array) -> Array:
         return points.astype(np.float32) @ self._axes.astype(np.float32) + self._origin.astype(np.float32)
