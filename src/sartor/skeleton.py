@@ -15,6 +15,11 @@ def both_sides(*names: str) -> tuple[str, ...]:
     return tuple(f"{side}_{name}" for name in names for side in SIDES)
 
 
+def other_side(name: str) -> str:
+    """A joint's or a measurement's name, with left and right swapped."""
+    return "_".join({"left": "right", "right": "left"}.get(word, word) for word in name.split("_"))
+
+
 @dataclass(frozen=True)
 class Skeleton:
     """Joints by name, as (x, y) in pixels. A joint may lie outside the picture."""
@@ -60,3 +65,13 @@ class Skeleton:
         """Pixels on the arm: 0 is the shoulder, 0.5 the elbow and 1 the wrist."""
         arm = np.array([self[f"{side}_{joint}"] for joint in ("shoulder", "elbow", "wrist")])
         return np.stack([np.interp(share, [0, 0.5, 1], axis) for axis in arm.T], -1)
+
+
+@dataclass(frozen=True)
+class Pose:
+    skeleton: Skeleton
+    depths: dict[str, float]  # each joint's rough distance behind the shoulders, in torso lengths
+    confidence: dict[str, float]  # in each joint, from 0 to 1
+
+    def moved(self, move: Callable[[Array], Array]) -> "Pose":
+        return Pose(self.skeleton.moved(move), self.depths, self.confidence)

@@ -56,7 +56,7 @@ class Tailor:
 
         asked, own = (fit or Fit()).asked(), {name: round(float(value), 3) for name, value in pattern.own.items()}
         settings = _to_cover_the_chest(own) | asked
-        pixels, mask = drape(photo.pixels, stage, pattern, settings)
+        pixels, mask, _ = drape(photo.pixels, stage, pattern, settings)
         achieved: dict[str, float | None] = {}
         with suppress(SartorError):  # if the result cannot be read, its fit is unknown
             achieved = self._measure(Photo("the result", pixels), person_index, "result").values

@@ -24,6 +24,13 @@ ARMS: dict[str, tuple[Direction, Direction, float]] = {
     "behind": ((0.22, 1, 0.4), (-0.6, 0.9, 0.45), 0.07),
     "behind the waist": ((0.45, 1, 0.55), (-1, 0.3, 0.3), 0.05),
 }
+# Poses that take both arms: one's two directions, then the other's.
+PAIRS: dict[str, tuple[tuple[Direction, Direction], tuple[Direction, Direction]]] = {
+    "folded": (((0.03, 1, -0.5), (-1, -0.3, -0.2)), ((0.08, 1, -0.35), (-1, 0.05, -0.25))),
+    "folded, one hand tucked": (((0.0, 1, -0.5), (-1, -0.1, -0.3)), ((0.05, 1, -0.45), (-1, -0.3, 0.05))),
+    "holding an elbow": (((0.05, 1, -0.3), (-1, 0.0, -0.3)), ((0.05, 1, -0.05), (-0.05, 1, -0.2))),
+    "behind the back": (((0.5, 1, 0.5), (-1, 0.35, 0.3)), ((0.5, 1, 0.5), (-1, 0.35, 0.3))),
+}
 
 
 def posed(shape: Array, turns: dict[str, Direction], arms: dict[str, Array], scale: float, shift: Array) -> Body:
@@ -40,14 +47,15 @@ def posed(shape: Array, turns: dict[str, Direction], arms: dict[str, Array], sca
     return body
 
 
-def random_body(rng: np.random.Generator, scale: float, shift: Array, from_behind: bool) -> Body:
+def random_body(rng: np.random.Generator, scale: float, shift: Array, from_behind: bool, paired: float = 0.2) -> Body:
+    """`paired` is the chance of a pose from PAIRS."""
     names = rng.choice(list(ARMS), 2, p=[pose[2] for pose in ARMS.values()])
     if rng.random() < 0.35:
         names[1] = names[0]
-    arms = {
-        side: np.array(ARMS[name][:2]) + rng.normal(0, [[0.07], [0.13]], (2, 3))
-        for side, name in zip(SIDES, names, strict=True)
-    }
+    directions = np.array([ARMS[name][:2] for name in names])
+    if rng.random() < paired:
+        directions = rng.permutation(np.array(PAIRS[rng.choice(list(PAIRS), p=[0.35, 0.3, 0.15, 0.2])]))
+    arms = dict(zip(SIDES, directions + rng.normal(0, [[0.07], [0.11]], (2, 2, 3)), strict=True))
     spreads = {
         "pelvis": (0.03, 0.4, 0.07),
         "waist": (0.03, 0.1, 0.08),

@@ -26,6 +26,12 @@ def people(street: Street, phone: Phone, work: Work, count: int = 6000, first: i
 
 
 @app.command()
+def full_length(street: Street, phone: Phone, work: Work, count: int = 3000, first: int = 0) -> None:
+    """Add views from head to foot to the person head's examples."""
+    write_examples(People(street, phone).full_length, work / PERSON.name / "tall", range(first, first + count))
+
+
+@app.command()
 def figures(street: Street, phone: Phone, work: Work, count: int = 1500, first: int = 100_000) -> None:
     """Add rendered figures to the person head's examples."""
     write_examples(Figures(People(street, phone)).example, work / PERSON.name, range(first, first + count))

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from sartor.arrays import Array, blur, resize
+from sartor.skeleton import other_side
 
 UNKNOWN = 255
 SOME_GARMENT = 254  # any region but the background
@@ -63,8 +64,7 @@ def moved_points(points: Array, matrix: Array, names: tuple[str, ...]) -> Array:
     points = np.column_stack([points[:, :2] @ matrix[:, :2].T + matrix[:, 2], points[:, 2:]])
     if np.linalg.det(matrix[:, :2]) > 0:
         return points
-    other = {"left": "right", "right": "left"}
-    return points[[names.index("_".join(other.get(word, word) for word in name.split("_"))) for name in names]]
+    return points[[names.index(other_side(name)) for name in names]]
 
 
 def random_crop(rng: np.random.Generator, picture: Array, shape: tuple[int, ...], share: float) -> Array:

@@ -1,12 +1,13 @@
-"""Examples for the person head: close crops, whole scenes with several people, and scenes with nobody."""
+"""Examples for the person head: close crops, full-length views, scenes with several people or with nobody."""
 
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, blur, lightness, local_mean, mix, spread
+from sartor.arrays import Array, blur, continued, lightness, local_mean, mix, shrink, spread, tiled
 from sartor.perception.layouts import PERSON
+from sartor.skeleton import SIDE_SIGN
 from tools.heads.example import (
     UNKNOWN,
     Example,
@@ -22,6 +23,7 @@ from tools.heads.fabric import fabric, printed
 from tools.heads.street import StreetPhoto, training_photos
 
 SHAPE = (448, 336)
+TALL_SHAPE, TALL_TORSO = (602, 252), (125, 175)  # a dress is told from a skirt only by seeing all of it
 CLOSE_TORSO = (135, 235)  # pixels, around the length at which Sartor looks at a person
 REGION = {name: index for index, name in enumerate(PERSON.regions)}
 
@@ -31,6 +33,7 @@ class People:
         self.photos = training_photos(street)
         self.labelled = [photo for photo in self.photos if photo.labelled]
         self.unlabelled = [photo for photo in self.photos if not photo.labelled]
+        self.folded = [photo for photo in self.photos if self._reaches_across(photo)]
         self.garments = sorted(garments.glob("*/*.jpg"))
         # Most street photos show coats. Bare arms and shoulders are drawn more often, as shops show them.
         skin = np.array([self._bareness(photo) for photo in self.labelled])
@@ -38,11 +41,18 @@ class People:
 
     def example(self, rng: np.random.Generator) -> Example:
         choice = rng.random()
+        if choice < 0.06:
+            return self._close(rng, self.folded[rng.integers(len(self.folded))])
         if choice < 0.62:
             return self._close(rng, self._any_labelled(rng))
         if choice < 0.86:
             return self._close(rng, self.unlabelled[rng.integers(len(self.unlabelled))])
         return self._scene(rng) if choice < 0.96 else self._nobody(rng)
+
+    def full_length(self, rng: np.random.Generator) -> Example:
+        photo, torso = self.labelled[rng.integers(len(self.labelled))], rng.uniform(*TALL_TORSO)
+        centre = photo.skeleton.at(rng.normal(0, 0.08), TALL_SHAPE[0] / torso / 2 - rng.uniform(0.6, 1.0))
+        return self._framed(rng, photo, centre, torso, TALL_SHAPE, rng.normal(0, 3))
 
     def _any_labelled(self, rng: np.random.Generator) -> StreetPhoto:
         return self.labelled[rng.choice(len(self.labelled), p=self.chances)]
@@ -52,31 +62,59 @@ class People:
         top, bottom = photo.skeleton.at(0, np.array([-0.1, 0.9]))[:, 1].astype(int)
         return float((photo.regions()[max(top, 0) : bottom] == REGION["skin"]).sum() / photo.skeleton.torso**2)
 
+    @staticmethod
+    def _reaches_across(photo: StreetPhoto) -> bool:
+        skeleton = photo.skeleton
+        return any(sign * skeleton.locate(skeleton[f"{side}_wrist"])[0] < -0.03 for side, sign in SIDE_SIGN.items())
+
     def _close(self, rng: np.random.Generator, photo: StreetPhoto) -> Example:
         torso = rng.uniform(*CLOSE_TORSO) if rng.random() < 0.85 else rng.uniform(90, 360)
         legs = rng.random() < 0.25
         centre = photo.skeleton.at(rng.normal(0, 0.08), rng.uniform(0.9, 2.0) if legs else rng.normal(0.42, 0.17))
-        matrix = placement(
-            centre, np.array(SHAPE[::-1]) / 2, torso / photo.skeleton.torso, rng.normal(0, 7), rng.random() < 0.5
-        )
+        return self._framed(rng, photo, centre, torso, SHAPE, rng.normal(0, 7))
+
+    def _framed(
+        self,
+        rng: np.random.Generator,
+        photo: StreetPhoto,
+        centre: Array,
+        torso: float,
+        shape: tuple[int, int],
+        degrees: float,
+    ) -> Example:
+        matrix = placement(centre, np.array(shape[::-1]) / 2, torso / photo.skeleton.torso, degrees, rng.random() < 0.5)
         points = moved_points(photo.points, matrix, PERSON.points)
         if photo.labelled:
             picture, regions = self._restyled(rng, photo)
-            picture, regions = warped(picture, matrix, SHAPE, cv2.BORDER_REPLICATE), warped(regions, matrix, SHAPE, 0)
-            if rng.random() < 0.5:
-                picture = mix(plain_backdrop(rng, SHAPE), picture, blur(regions > 0, 0.7))
-            if rng.random() < 0.08:
+            picture, regions = warped(picture, matrix, shape, cv2.BORDER_REPLICATE), warped(regions, matrix, shape, 0)
+            if rng.random() < (0.5 if shape == SHAPE else 0.2):
+                picture = mix(plain_backdrop(rng, shape), picture, blur(regions > 0, 0.7))
+            if shape == SHAPE and rng.random() < 0.08:
                 beside = np.array([SHAPE[1] / 2 + rng.choice([-1, 1]) * rng.uniform(0.8, 1.2) * torso, 0.3 * SHAPE[0]])
                 picture = mix(self._with_person(rng, picture, beside, torso), picture, blur(regions > 0, 0.7))
         else:
-            picture = warped(read_picture(photo.path), matrix, SHAPE, cv2.BORDER_REPLICATE)
-            regions = np.full(SHAPE, UNKNOWN, np.uint8)
+            picture = warped(read_picture(photo.path), matrix, shape, cv2.BORDER_REPLICATE)
+            regions = np.full(shape, UNKNOWN, np.uint8)
         x, y = matrix @ [*photo.skeleton.at(0, 0.25), 1]
         return Example(photographed(rng, picture), regions, points, 1, [(x, y, torso)])
+
+    def _real_cloth(self, rng: np.random.Generator, shape: tuple[int, ...], torso: float) -> Array | None:
+        """Another person's trousers or top, run on over `shape`: denim says nothing of where it is worn."""
+        photo, (name, level) = self._any_labelled(rng), (("bottom", 1.2), ("top", 0.45))[rng.integers(2)]
+        matrix = placement(photo.skeleton.at(0, level), np.full(2, 0.35 * torso), torso / photo.skeleton.torso)
+        side = (int(0.7 * torso),) * 2
+        known = shrink(warped(photo.regions(), matrix, side) == REGION[name], 3)
+        if known.mean() < 0.5:
+            return None
+        return tiled(continued(warped(read_picture(photo.path), matrix, side), known, 0.1 * torso), shape)
 
     def _restyled(self, rng: np.random.Generator, photo: StreetPhoto) -> tuple[Array, Array]:
         """The photo with other fabrics and another skin tone, each under the light that was there."""
         picture, regions, torso = read_picture(photo.path), photo.regions(), photo.skeleton.torso
+        if rng.random() < 0.4:
+            clothes = np.isin(regions, [REGION[name] for name in ("top", "bottom", "dress", "other")])
+            recoloured = picture[..., rng.permutation(3)] ** float(np.exp(rng.normal(0, 0.3)))
+            picture = mix(picture, recoloured, blur(clothes, 0.8))
         for name, chance in (("top", 0.35), ("dress", 0.2), ("bottom", 0.15)):
             where = regions == REGION[name]
             if where.any() and rng.random() < chance:
@@ -84,7 +122,8 @@ class People:
                 folds = np.clip(light / (local_mean(light, where, 0.15 * torso) + 1e-3), 0.5, 1.3) ** rng.uniform(
                     0.2, 0.7
                 )
-                cloth = fabric(rng, picture.shape, torso)
+                real = self._real_cloth(rng, picture.shape, torso) if rng.random() < 0.5 else None
+                cloth = fabric(rng, picture.shape, torso) if real is None else real
                 if name == "top" and rng.random() < 0.4:
                     cloth = printed(rng, cloth, photo.skeleton.at(0, 0.3), 0.4 * torso, self.portrait(rng))
                 picture = mix(picture, cloth * folds[..., None], blur(where, 0.8))

@@ -71,6 +71,10 @@ def losses(output: HeadOutput, batch: Batch) -> Tensor:
     )
 
 
+def _batch(folders: list[list[Path]], rng: random.Random) -> Batch:
+    return read_batch(rng.sample(rng.choices(folders, [len(paths) ** 0.5 for paths in folders])[0], BATCH))
+
+
 def train(layout: HeadLayout, examples: Path, weights: Path, steps: int, start: Path | None = None) -> None:
     """Write `weights` as it goes. A stopped run goes on from the checkpoint beside the examples."""
     torch.manual_seed(0)
@@ -84,10 +88,12 @@ def train(layout: HeadLayout, examples: Path, weights: Path, steps: int, start: 
         head.load_state_dict(head_state)
         optimiser.load_state_dict(optimiser_state)
 
-    paths, recent = sorted(examples.glob("*.safetensors")), torch.zeros(4)
+    # The examples in one folder have one shape, and so can share a batch.
+    folders = [sorted(folder.glob("*.safetensors")) for folder in (examples, *sorted(examples.glob("*/")))]
+    recent = torch.zeros(4)
     for step in range(done + 1, steps + 1):
         optimiser.param_groups[0]["lr"] = PEAK_RATE * min(step / WARM_UP, 0.5 + math.cos(math.pi * step / steps) / 2)
-        batch = read_batch(random.Random(step).sample(paths, BATCH))
+        batch = _batch(folders, random.Random(step))
         with torch.autocast("cpu", torch.bfloat16):
             output = head(batch["pixels"], batch["features"])
         parts = losses(output, batch)

@@ -11,7 +11,7 @@ from sartor.body.outline import Matches, match_outline
 from sartor.body.posed import Body
 from sartor.body.skinning import bone_motions, skin
 from sartor.perception.person import Person
-from sartor.skeleton import SIDE_SIGN, SIDES
+from sartor.skeleton import SIDE_SIGN, SIDES, Pose
 
 JOINT_STEPS, OUTLINE_STEPS, SNAP_STEPS = 12, 6, 3
 # How far a seen joint is likely to be from the body's, in torso lengths.
@@ -58,17 +58,17 @@ TURN_BASIS = _turn_basis()
 class _Problem:
     """Parameters are log scale, shift, pose and shape, the last two in standard deviations."""
 
-    def __init__(self, person: Person) -> None:
-        self.model, skeleton = body_model(), person.skeleton
+    def __init__(self, pose: Pose, shape: tuple[int, ...]) -> None:
+        self.model, skeleton = body_model(), pose.skeleton
         self.torso, self.origin = skeleton.torso, skeleton.between("shoulder")
         names = [name for name in skeleton.joints if name in MARKS]
         self.seen = [MARKS.index(name) for name in names]
         self.joints = np.array([skeleton[name] for name in names])
         errors = np.array([JOINT_ERROR[name.split("_")[-1]] for name in names])
-        errors /= np.clip([person.confidence[name] / SURE_JOINT for name in names], 0.2, 1) ** 1.5
-        self.errors = self.torso * errors * np.where(in_frame(person.picture.shape, self.joints), 1, 2.5)
+        errors /= np.clip([pose.confidence[name] / SURE_JOINT for name in names], 0.2, 1) ** 1.5
+        self.errors = self.torso * errors * np.where(in_frame(shape, self.joints), 1, 2.5)
         self.pairs = np.array([[MARKS.index(name) for name in pair] for pair in DEPTH_PAIRS]).T
-        self.depths = DEPTH_SCALE * np.array([person.depths[far] - person.depths[near] for far, near in DEPTH_PAIRS])
+        self.depths = DEPTH_SCALE * np.array([pose.depths[far] - pose.depths[near] for far, near in DEPTH_PAIRS])
         self.start = np.zeros(3 + len(TURN_BASIS) + len(self.model.vertex_shapes))
 
     def unpack(self, parameters: Array) -> tuple[Array, Array, Array, Array]:
@@ -106,6 +106,12 @@ class _Problem:
             parts.append(matches.weights * _softened(misses / (OUTLINE_ERROR * self.torso), 1.5))
         return np.concatenate(parts, 1)
 
+    def on_joints(self) -> Array:
+        parameters = self.start
+        for _ in range(JOINT_STEPS):
+            parameters = self.improved(parameters)
+        return parameters
+
     def improved(self, parameters: Array, matches: Matches | None = None) -> Array:
         """One Levenberg-Marquardt step, with the best of several dampings."""
         nudge = 1e-4
@@ -125,11 +131,15 @@ def _softened(residuals: Array, limit: float) -> Array:
     return residuals / (1 + np.square(residuals / limit)) ** 0.25
 
 
+def fit_to_joints(pose: Pose, shape: tuple[int, ...]) -> Body:
+    """With no look at the picture, which has this `shape`."""
+    problem = _Problem(pose, shape)
+    return problem.body(problem.on_joints())
+
+
 def fit_body(person: Person) -> Body:
-    problem = _Problem(person)
-    parameters = problem.start
-    for _ in range(JOINT_STEPS):
-        parameters = problem.improved(parameters)
+    problem = _Problem(person.pose, person.picture.shape)
+    parameters = problem.on_joints()
     for _ in range(OUTLINE_STEPS):
         parameters = problem.improved(parameters, match_outline(problem.body(parameters), person))
     body = problem.body(parameters)

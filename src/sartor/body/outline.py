@@ -54,7 +54,8 @@ def match_outline(body: Body, person: Person) -> Matches:
         # Cloth rests on the shoulders and on top of the arms, so there it shows where the body is.
         resting = np.clip(-normals[:, 1], 0, 1)
         offset -= (weight < 1) * np.interp(resting, [0, 0.7], CLOTH_GAP)
-        hanging = np.where(body.rest[index, 1] > 0.8, 0.4, 0.22) if number == 0 else 0.2
+        on_trousers = pick(labels, points + body.scale * (offset[:, None] - 0.02) * normals) == REGION["bottom"]
+        hanging = np.where(body.rest[index, 1] > 0.8, np.where(on_trousers, 0.65, 0.2), 0.22) if number == 0 else 0.2
         weight = np.where((weight < 1) & (offset > 0), weight * (hanging + 0.65 * resting**2), weight)
         kept = weight > 0
         found.append(

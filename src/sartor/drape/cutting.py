@@ -22,7 +22,9 @@ from sartor.arrays import (
     row_ends,
     shrink,
     smoothstep,
+    strongest,
 )
+from sartor.drape.light import shaded
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import RIDGE_SLACK, SHEET, Pattern, opened_neck
 from sartor.drape.sleeve_outline import SleeveOutline
@@ -34,9 +36,13 @@ INSET = 0.008  # a seam is taken this far inside the photo's outline, where no b
 FRINGE = 0.007  # of a cut-out, which the backdrop has tinted
 NECK_CURVE = 0.035  # from the side of the neck to where the shoulder starts
 NOTCH = 0.04  # a shallower dent in a neckline is a fault of the cut-out
+STEADY = 0.05
+NARROWEST_SLEEVE = ((0.3, 1.0), (0.18, 0.11))  # distances along it, and the width that a worn one shows there
 SLEEVE_TOP = -0.14
 SAME_CLOTH = 0.14  # between two mean colours, on a scale of 0 to 1
-UNEVEN_LIGHT = 0.3  # log ratio
+UNEVEN_LIGHT = 0.4  # log ratio
+OWN_WRINKLES, IRONED = 0.55, 0.3  # the share of wrinkles that is added again, or taken out
+PRINT_CONTRAST = 0.06  # what is stronger than this is a print, not a wrinkle
 RIDGE_SHARES = np.linspace(0, 1, 6)
 
 
@@ -121,13 +127,20 @@ def _even_hem(cloth: Array, sheet: Sheet) -> Array:
 
 
 def _evenly_lit(panel: Panel, pattern: Pattern) -> Panel:
-    """A garment on a floor or a bed is lit from one side, by a light that the wearer is not in."""
+    """A product photo is lit to hide its wrinkles, so they are brought out.
+
+    A garment on a floor or a bed has too many, and is lit from one side by a light that the wearer is not in.
+    """
+    grey, density = lightness(panel.colour), panel.sheet.density
+    around = blur(grey, 0.025 * density)
+    wrinkles = (blur(grey, 0.003 * density) - around) / (around + 0.1)
+    wrinkles /= 1 + blur(np.square(wrinkles / PRINT_CONTRAST), 0.02 * density) ** 2
     if not pattern.garment.lies_flat:
-        return panel
-    light = local_mean(lightness(panel.colour), panel.cover, 0.08 * panel.sheet.density) + 0.02
-    ratio = np.log((pattern.lightness + 0.02) / light)
+        return replace(panel, colour=shaded(panel.colour, 1 + OWN_WRINKLES * wrinkles))
+    ratio = np.log((pattern.colour + 0.02) / (local_mean(panel.colour, panel.cover, 0.08 * density) + 0.02))
     # A larger difference is another colour of cloth.
-    return replace(panel, colour=panel.colour * np.exp(0.7 * ratio / (1 + (ratio / UNEVEN_LIGHT) ** 4))[..., None])
+    ratio *= 0.8 / (1 + (strongest(np.abs(ratio))[..., None] / UNEVEN_LIGHT) ** 4)
+    return replace(panel, colour=shaded(panel.colour * np.exp(ratio).astype(np.float32), 1 - IRONED * wrinkles))
 
 
 def _clean(cloth: Array, chance: Array, density: float) -> Array:
@@ -192,7 +205,12 @@ def sleeve_panel(pattern: Pattern, side: str, outline: SleeveOutline, size: floa
     y = sheet.y[:, None] / size
     cuff = np.interp(inward, np.linspace(0, 1, len(outline.end)), outline.end) - INSET / 2
     along = y + (cuff - outline.length) * smoothstep(min(outline.length - 0.3, 0), outline.length, y)
-    outer, width = (np.interp(along, outline.along, values) for values in (outline.outer, outline.width))
+    # The print follows the sleeve's general line, not its wrinkles, and is not stretched where the sleeve hung edge on.
+    least = np.interp(outline.along, *NARROWEST_SLEEVE)
+    steady = (
+        gaussian_filter1d(edge, STEADY * SHEET.density) for edge in (outline.outer, np.maximum(outline.width, least))
+    )
+    outer, width = (np.interp(along, outline.along, edge) for edge in steady)
     source = outline.start + np.stack([outer - INSET - inward * (width - 2 * INSET), along], -1) @ outline.axes
 
     colour = pattern.colour_at(source, density)

@@ -1,5 +1,7 @@
 """The drape engine: the garment's own pixels, on a surface that hangs from the fitted body."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from sartor.arrays import Array, mix, pixel_grid, remap, strongest
@@ -17,22 +19,28 @@ SMOOTH_TORSO = 900  # pixels: below this, edges are drawn finer and then reduced
 STRIP = 1_000_000  # pixels drawn at a time, which bounds the memory for a large photo
 
 
-def drape(photo: Array, stage: Stage, pattern: Pattern, asked: dict[str, float]) -> tuple[Array, Array]:
-    """`photo` with the garment on, and the mask of what changed, both uint8."""
+class Draped(NamedTuple):
+    pixels: Array  # the photo with the garment on
+    mask: Array  # uint8: how much of each pixel changed
+    cloth: Array  # in the person's view: where the new garment shows
+
+
+def drape(photo: Array, stage: Stage, pattern: Pattern, asked: dict[str, float]) -> Draped:
     wearer, view = stage.wearer, stage.wearer.person.view
     torso = wearer.torso / view.scale.mean()
     density = float(np.clip(min(SHARPNESS * torso, 1.2 * pattern.scale), LEAST_DENSITY, MOST_DENSITY))
-    sewn = sew(pattern, wearer, asked, density)
-    mesh = GarmentMesh(sewn, wearer, stage.light)
+    sewn = sew(pattern, stage.form, asked, density)
+    mesh = GarmentMesh(sewn, wearer.stances, stage.form, stage.light)
     layout = mesh.layout(wearer.shape)
     layers = stage.layers(layout, sewn.cuffs)
     fills = np.dstack([layers.fill, layers.erased]).astype(np.float32)
     shadows = np.dstack([layers.showing, layers.on_cloth, layers.by_cloth]).astype(np.float32)
 
     picture, mask = photo.copy(), np.zeros(photo.shape[:2], np.uint8)
+    cloth = layout.covered & (layers.showing > 0.5)
     touched = np.argwhere(layout.covered | (layers.erased > 0) | (layers.by_cloth > 0))[:, ::-1]
     if not len(touched):
-        return picture, mask
+        return Draped(picture, mask, cloth)
     corners = view.to_photo(np.array([touched.min(0) - 2, touched.max(0) + 3]))
     area = View.around(np.clip(corners, *view.corners), photo.shape)
     rows = max(STRIP // area.shape[1], 1)
@@ -50,4 +58,4 @@ def drape(photo: Array, stage: Stage, pattern: Pattern, asked: dict[str, float])
         picture[box] = np.clip(255 * dressed + 0.5, 0, 255)
         changed = np.maximum.reduce([fill[..., 3], cover * showing, by_cloth])
         mask[box] = np.where(strongest(picture[box] != before), np.maximum(255 * changed, 1), 255 * changed)
-    return picture, mask
+    return Draped(picture, mask, cloth)

@@ -60,15 +60,9 @@ class Folds:
         return remap(blur(self.height, FINEST_IN_MESH * DENSITY), self.sheet.pixels(places))
 
 
-def _slack(tube: Tube) -> float:
-    """0 for cloth that lies on the skin, to 1 for cloth that hangs free."""
-    gaps = np.linalg.norm(tube.points - tube.close, axis=-1)[(tube.levels > 0.15) & (tube.levels < 0.9)]
-    return float(np.clip(gaps.mean() / 0.045, 0, 1)) if gaps.size else 0.0
-
-
 def torso_folds(body: Body, tube: Tube) -> Folds:
     rng = np.random.default_rng(round(100 * float(np.abs(body.turns).sum())) // 40)
-    bottom, slack = float(tube.levels[-1]), _slack(tube)
+    bottom, slack = float(tube.levels[-1]), tube.slack
     folds = Folds(Sheet.covering((-0.8, -0.4), (0.8, bottom), DENSITY), rng)
     shoulders, hips = (
         unit(body.marks[f"left_{joint}"] - body.marks[f"right_{joint}"]) for joint in ("shoulder", "hip")
@@ -84,7 +78,7 @@ def torso_folds(body: Body, tube: Tube) -> Folds:
         # Folds do not cross: loose cloth falls from the bust, and close cloth rides up at the waist.
         for x in (0.3, 0.62, 0.92):
             start = (side * (x + rng.normal(0, 0.06)), 0.62 - 0.3 * x + rng.normal(0, 0.04))
-            folds.add(start, 9 * sign * x + 12 * pinch, 1.05, 0.04, (0.06 + 0.42 * slack) * (0.5 + 0.6 * x))
+            folds.add(start, 9 * sign * x + 12 * pinch, 1.05, 0.04, (0.1 + 0.55 * slack) * (0.5 + 0.6 * x))
         for level in (0.56, 0.68, 0.78, 0.9):
             gathered = (0.24 + 0.2 * sign * pinch) * (1 - slack)
             folds.add(
@@ -101,7 +95,7 @@ def torso_folds(body: Body, tube: Tube) -> Folds:
 def sleeve_folds(body: Body, side: str, tube: Tube) -> Folds:
     """+x is the outer edge."""
     rng = np.random.default_rng(round(100 * float(np.abs(body.turns).sum())) // 40 + len(side))
-    arm, slack, edge = body.arm(side), _slack(tube), 1.15 * SLEEVE_HALF_WIDTH
+    arm, slack, edge = body.arm(side), tube.slack, 1.15 * SLEEVE_HALF_WIDTH
     folds = Folds(Sheet.covering((-edge, -0.15), (edge, 1.3), DENSITY), rng)
     shoulder, elbow, wrist = (body.marks[f"{side}_{joint}"] for joint in ("shoulder", "elbow", "wrist"))
     bend = float(np.arccos(np.clip(unit(elbow - shoulder) @ unit(wrist - elbow), -1, 1)))

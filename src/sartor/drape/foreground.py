@@ -13,6 +13,7 @@ from sartor.skeleton import SIDES
 
 # In torso lengths.
 HAIR_REACH = 0.03  # how far strands stray from the hair that the head found
+STRANGE_HUE = (0.24, 0.16)  # from surely not hair to possibly, on a scale of 0 to 1
 UNDER_CUFF = 0.07  # the arm is kept this far up inside the sleeve
 PAST_CUFF = 0.12  # only this far below its cuff can an arm pass before its own sleeve
 SHOULDER = 0.28  # along the arm: what a dropped neckline may bare
@@ -59,7 +60,14 @@ def _hair(wearer: Wearer) -> tuple[Array, Array]:
     trust *= smoothstep(3 * reach, 2 * reach, distance_to(under)[zone])
     by_colour = smoothstep(0.15, 0.8, blend) * smoothstep(reach, reach / 3, outside[zone])
     chance[zone] = mix(chance[zone], by_colour, trust)
-    tint[zone] = -hue * (trust * np.clip(1 - blend, 0, 1))[:, None]
+    # A colour that is no blend of the two is the top's print.
+    rest = (picture - behind)[zone] - np.clip(blend, 0, 1)[:, None] * toward
+    chance[zone] *= smoothstep(*STRANGE_HUE, np.linalg.norm(rest - rest.mean(-1, keepdims=True), axis=-1))
+    # Only hair that lay over the old top has its tint, and no more of it than the pixel's own hue allows.
+    own = picture[zone] - strands
+    likeness = -(own * hue).sum(-1) / (np.square(hue).sum(-1) + 1e-4)
+    over_top = smoothstep(0.5, 0.9, local_mean(wearer.old_top, under, reach)[zone])
+    tint[zone] = -hue * (trust * over_top * chance[zone] * np.clip(np.minimum(1 - blend, likeness), 0, 1))[:, None]
     return chance, tint
 
 

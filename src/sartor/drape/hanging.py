@@ -18,6 +18,7 @@ CAMERA_LEVEL, CAMERA_TILT = 0.35, 0.22  # seen from chest height, a hem lower do
 FLARE = 0.3  # outward for each unit down
 WAIST_KEPT = 0.75  # of the curve that a garment's side has in its photo
 FOLD_SLIDE = 0.9  # of a fold's height
+BRIDGES = (0.1, 0.1, 0.05, 0.05)  # torso lengths of hollow that each pull on a sleeve spans
 MOST_OVER_TROUSERS = 0.16  # torso lengths
 
 
@@ -144,4 +145,15 @@ def hang_sleeve(body: Body, side: str, tube: Tube) -> Cloth:
     )
     _hand_over(weights, f"{side}_wrist", f"{side}_elbow", 1)
     points = _posed(body, tube.points, _smoothed(weights, 1.5, 1.5), _smoothed(snap, 2, 1.5))
-    return _folded(points, tube.places, sleeve_folds(body, side, tube), body.scale)
+    return _folded(_taut(points, tube), tube.places, sleeve_folds(body, side, tube), body.scale)
+
+
+def _taut(points: Array, tube: Tube) -> Array:
+    """A sleeve's threads are pulled straight by its weight, so they bridge the hollows between the muscles."""
+    free = smoothstep(0.0, 0.1, tube.levels) * smoothstep(0.6, 0.4, tube.levels) * (0.5 + 0.5 * tube.slack)
+    for span in BRIDGES:
+        outward, rows = grid_normals(points), int(3 * span / ROW)
+        longer = np.pad(points, ((rows, rows), (0, 0), (0, 0)), "reflect", reflect_type="odd")
+        sunk = ((gaussian_filter1d(longer, span / ROW, axis=0)[rows:-rows] - points) * outward).sum(-1)
+        points = points + (_smoothed(np.maximum(sunk, 0), 1, 1) * free[:, None])[..., None] * outward
+    return points

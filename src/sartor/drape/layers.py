@@ -7,11 +7,13 @@ import numpy as np
 from sartor.arrays import Array, blur, grow, large_pieces, matte, mix, shrink, spread
 from sartor.drape import shadows, underneath
 from sartor.drape.foreground import Arms, always_in_front, bare_arms, firm
+from sartor.drape.form import Form
 from sartor.drape.joins import arm_join, neck_join
 from sartor.drape.light import estimate_light
+from sartor.drape.pockets import pocket_mouths
 from sartor.drape.render import TORSO_PIECE, Layout
 from sartor.drape.skin import painted_skin
-from sartor.drape.wearer import Wearer
+from sartor.drape.wearer import WAISTBAND, Wearer
 from sartor.skeleton import SIDES
 
 # In torso lengths.
@@ -37,6 +39,7 @@ class Stage:
 
     def __init__(self, wearer: Wearer) -> None:
         self.wearer, self.light = wearer, estimate_light(wearer)
+        self.form = Form(wearer.body, wearer.person.skeleton, wearer.lower_body, pocket_mouths(wearer))
         self._background = underneath.background(wearer)
         self._trousers = underneath.trousers(wearer, self.light)
         self._skin = painted_skin(wearer, self.light)
@@ -81,10 +84,10 @@ class Stage:
     def _hidden(self, arms: Arms) -> Array:
         """What was behind the old top, from the back to the front."""
         wearer, (trousers, below_waist) = self.wearer, self._trousers
-        trunk = matte(wearer.trunk.covered, 2.0) * wearer.paintable
+        trunk = matte(wearer.trunk.covered & (wearer.down < WAISTBAND + 0.02), 2.0) * wearer.paintable
         clothed = [
             below_waist * wearer.paintable,
-            blur(underneath.never_bare(wearer), 0.7),
+            blur(underneath.chest(wearer), 0.7),
             blur(wearer.lower_body, 0.7),
         ]
         fill = mix(mix(self._background, self._skin, trunk), trousers, np.maximum.reduce(clothed))

@@ -7,11 +7,13 @@ import numpy as np
 from sartor.arrays import Array, blur, extended, lightness, shrink, unit
 from sartor.drape.wearer import Wearer
 
-USUAL_SLOPE = np.array([0.0, -0.12])  # brightness for a unit of the normal's x and y: light from above
+USUAL_SLOPE = np.array([0.0, -0.2])  # brightness for a unit of the normal's x and y: light from above
 SLOPE_PRIOR = 0.06  # the weight of the usual light against what the skin shows
-TURN_AWAY = 0.13  # how much darker cloth is where it turns from the camera
-FOLD_CONTRAST = 1.5  # small folds catch the key light more than the body's large forms do
+TURN_AWAY = 0.19  # how much darker cloth is where it turns from the camera
+FOLD_CONTRAST = 1.2  # small folds catch the key light more than the body's large forms do
 CREASES = ((0.01, 17.0), (0.035, 6.5))  # widths in torso lengths, and darkening for each torso length sunk
+STUDIO_CONTRAST = 0.14  # the deviation of skin's log brightness under soft light
+HARDEST = 1.7
 BOUNCE = 1.2
 SHEEN = 0.08  # light that cloth of any colour gives back, without which black shows no form
 
@@ -21,10 +23,15 @@ class Light:
     slope: Array
     white: float  # how bright white cloth is in this photo
     black: float  # how dark black cloth is
+    hardness: float = 1.0  # how much deeper shadows are than in a studio
 
     def on(self, normals: Array) -> Array:
         """Brightness: 1 for a surface that faces the camera, as in the product photo."""
-        return 1 + normals[..., :2] @ self.slope - TURN_AWAY * (1 - np.abs(normals[..., 2])) ** 1.3
+        return (
+            1
+            + normals[..., :2] @ self.slope
+            - self.hardness * TURN_AWAY * np.maximum(1 - np.abs(normals[..., 2]), 0) ** 1.3
+        )
 
     def on_folds(self, height: Array, density: float, axes: Array) -> Array:
         """The change in brightness. `axes` are the directions in the picture of the height map's x and y."""
@@ -33,7 +40,7 @@ class Light:
         change = toward[0] * across + toward[1] * down
         for width, darkening in CREASES:
             sunk = blur(height, width * density) - height
-            change -= darkening * np.where(sunk > 0, sunk, 0.35 * sunk)
+            change -= self.hardness * darkening * np.where(sunk > 0, sunk, 0.35 * sunk)
         return np.clip(change, -0.4, 0.15).astype(np.float32)
 
     def shadow(self, caster: Array, softness: float) -> Array:
@@ -57,18 +64,22 @@ def shaded(colour: Array, brightness: Array) -> Array:
 
 
 def estimate_light(wearer: Wearer) -> Light:
-    person = wearer.person
-    skin = shrink(person.regions["skin"], 0.01 * wearer.torso) & wearer.whole.covered
-    slope = USUAL_SLOPE
+    person, torso = wearer.person, wearer.torso
+    normals = blur(extended(wearer.whole.spread(wearer.body.normals), wearer.whole.covered), 0.01 * torso)
+    brightness = np.log(lightness(person.picture) + 0.1)
+    on_body = wearer.whole.covered & (wearer.down < 1.5)
+    skin, top = (shrink(region, 0.01 * torso) & on_body for region in (person.regions["skin"], wearer.old_top))
+    slope, hardness = USUAL_SLOPE, 1.0
     if skin.sum() > 100:
-        normals = blur(extended(wearer.whole.spread(wearer.body.normals), wearer.whole.covered), 0.01 * wearer.torso)[
-            skin
-        ]
-        brightness = lightness(person.picture[skin])
-        across = normals[:, 0] - normals[:, 0].mean()
-        # Hair and the chin shade the skin from above, so only the sideways part can be read from it.
-        sideways = (across * (brightness / (brightness.mean() + 0.01) - 1)).mean() / (across.var() + SLOPE_PRIOR)
-        slope = np.array([np.clip(sideways + np.copysign(0.05, sideways), -0.3, 0.3), USUAL_SLOPE[1]])
-    pixels = person.picture[::4, ::4].reshape(-1, 3)
-    white, black = np.quantile(lightness(pixels), [0.99, 0.002])
-    return Light(slope, float(np.clip(white + 0.1, 0.8, 1)), float(np.clip(black - 0.08, 0, 0.08)))
+        # Hair and the chin shade the skin from above, so only the sideways part can be read.
+        sideways = np.mean([_sideways(normals[part], brightness[part]) for part in (skin, top) if part.sum() > 100])
+        hardness = float(np.clip(brightness[skin].std() / STUDIO_CONTRAST, 1, HARDEST))
+        slope = np.array([np.clip(1.3 * sideways + np.copysign(0.05, sideways), -0.4, 0.4), hardness * USUAL_SLOPE[1]])
+    white, black = np.quantile(lightness(person.picture[::4, ::4]), [0.99, 0.002])
+    return Light(slope, float(np.clip(white + 0.1, 0.8, 1)), float(np.clip(black - 0.08, 0, 0.08)), hardness)
+
+
+def _sideways(normals: Array, brightness: Array) -> float:
+    """The slope of log `brightness` against the normals' x, distrusted where the surface is patterned."""
+    across, brightness = normals[:, 0] - normals[:, 0].mean(), brightness - brightness.mean()
+    return float((across * brightness).mean() / (across.var() + SLOPE_PRIOR + brightness.var()))

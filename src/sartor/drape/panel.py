@@ -5,9 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from sartor.arrays import Array, continued, pixel_grid
-
-GRAIN = 0.04  # torso lengths: a pattern finer than this runs on past the cloth's edge
+from sartor.arrays import Array, grow, pixel_grid
+from sartor.drape.patches import ACROSS, patched
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,8 @@ class Panel:
     @classmethod
     def cut(cls, sheet: Sheet, colour: Array, cover: Array, clean: Array) -> "Panel":
         """`clean` is where `colour` shows the cloth alone, with none of its backdrop."""
-        return cls(sheet, continued(colour, clean, GRAIN * sheet.density), cover.astype(np.float32))
+        colour = patched(colour, clean, grow(cover > 0.5, 0.015 * sheet.density), sheet.density, ACROSS)
+        return cls(sheet, colour, cover.astype(np.float32))
 
     @property
     def layers(self) -> Array:

@@ -22,8 +22,9 @@ JOINT = np.array([0.335, 0.0])  # the left shoulder's
 TIP_TO_JOINT = np.array([-0.025, 0.075])
 HIP = 0.19  # from the middle
 ARM, FLAT_ARM = 1.11, 0.95  # a mannequin draws a sleeve out; lying flat it is slack
+FLAT_BODY, FLAT_SLEEVE = 0.88, 0.72  # a tube that lies flat is wider than it is when worn
 NECK_LEVEL = -0.15
-WORN_LENGTH = 1.05  # on a real wearer, for each torso length of the invisible one
+WORN_LENGTH = 1.04  # on a real wearer, for each torso length of the invisible one
 SLEEVE_RISE = 0.03  # a sleeve that is worn goes round the shoulder, and ends this much higher
 LONG_SLEEVE = 0.9  # of the arm: a sleeve this long is meant to end at the wrist
 LEAST_AREA = 0.1  # square torso lengths
@@ -104,6 +105,10 @@ class Pattern:
     def lightness(self) -> float:
         return float(np.median(self._greys))
 
+    @cached_property
+    def colour(self) -> Array:
+        return np.median(pick(self.garment.picture, self._pixels(SHEET.points[self.front][::9])), 0) / 255
+
     def in_armpit(self, points: Array, colour: Array) -> Array:
         """Under a sleeve the photo has a deep shadow, which would be a black spot on a turned body."""
         near, dark = np.zeros(points.shape[:-1], bool), 0.7 * self.lightness
@@ -162,8 +167,18 @@ class Pattern:
 
     @property
     def widths(self) -> tuple[Array, Array]:
-        """Levels, and the garment's width at each."""
-        return SHEET.y, self._edges["left"] - self._edges["right"]
+        """Levels, and the garment's width at each when it is worn."""
+        return SHEET.y, (self._edges["left"] - self._edges["right"]) * (FLAT_BODY if self.garment.lies_flat else 1)
+
+    def sleeve_widths(self, outline: SleeveOutline) -> Array:
+        """When it is worn. The bumps in a flat sleeve's outline are only how it fell."""
+        if not self.garment.lies_flat:
+            return outline.width
+        within = (outline.along > 0.1) & (outline.along < max(outline.length, 0.2))
+        taper, width = np.polyfit(outline.along[within], outline.width[within], 1)
+        even = width + taper * outline.along[within].mean()
+        even += np.clip(taper, -0.15, 0) * (outline.along.clip(0, 1.1) - outline.along[within].mean())
+        return FLAT_SLEEVE * even
 
     @cached_property
     def _edges(self) -> dict[str, Array]:

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, blur, extended, lightness, remap, resize, unit
+from sartor.arrays import Array, extended, remap, resize, unit
 from sartor.body.raster import Raster, rasterise
+from sartor.drape.form import Form
 from sartor.drape.light import Light, shaded
 from sartor.drape.sewing import Piece, Sewn
+from sartor.drape.stance import Stance
 from sartor.drape.tubes import seam_lead
-from sartor.drape.wearer import Wearer
 from sartor.skeleton import SIDES
 
-OWN_WRINKLES = 0.7  # added again
 SOFTNESS = 0.45  # pixels: no lens is as sharp as a rendering
 TORSO_PIECE = len(SIDES)  # sleeves are numbered by side
 
@@ -35,17 +35,13 @@ def _with_folds(piece: Piece, light: Light) -> Array:
     places = np.column_stack([cloth.places[front], np.ones(front.sum())])
     axes = unit(np.linalg.lstsq(places, cloth.points[front][:, :2], rcond=None)[0][:2])
     change = remap(light.on_folds(folds.height, folds.sheet.density, axes), folds.sheet.pixels(panel.sheet.points))
-    # A product photo is lit to hide its wrinkles. They are real, so they are brought out.
-    grey, density = lightness(panel.colour), panel.sheet.density
-    wrinkles = (blur(grey, 0.003 * density) - blur(grey, 0.025 * density)) / (blur(grey, 0.025 * density) + 0.1)
-    change += OWN_WRINKLES * wrinkles / (1 + blur(np.square(wrinkles / 0.06), 0.02 * density) ** 2)
     return np.dstack([shaded(panel.colour, 1 + change), panel.cover])
 
 
 class GarmentMesh:
     """All the pieces as one mesh, with their panels side by side in one picture."""
 
-    def __init__(self, sewn: Sewn, wearer: Wearer, light: Light) -> None:
+    def __init__(self, sewn: Sewn, stances: dict[str, Stance], form: Form, light: Light) -> None:
         pieces = {TORSO_PIECE: sewn.torso} | {SIDES.index(side): piece for side, piece in sewn.sleeves.items()}
         height = max(piece.panel.sheet.shape[0] for piece in pieces.values()) + 2
         vertices, faces, values, panels = [], [], [], []
@@ -54,8 +50,8 @@ class GarmentMesh:
             cloth, sheet = piece.cloth, piece.panel.sheet
             points = cloth.points.copy()
             if number != TORSO_PIECE:
-                order = wearer.order(SIDES[number], cloth.places[..., 1])
-                points[..., 2] += order - wearer.torso * seam_lead(cloth.places)
+                order = stances[SIDES[number]].order(form.body, SIDES[number], cloth.places[..., 1])
+                points[..., 2] += order - form.skeleton.torso * seam_lead(cloth.places)
             places = np.clip(sheet.pixels(cloth.places), 0, [sheet.shape[1] - 1, np.inf]) + np.array([left + 2, 0])
             brightness = light.on(cloth.unfolded)
             vertices.append(points.reshape(-1, 3))

@@ -8,15 +8,16 @@ from sartor.arrays import Array, blur, pick
 from sartor.body.model import MARKS, SEEN_OFFSETS
 from sartor.drape import yoke
 from sartor.drape.cutting import front_panel, ridge_level
+from sartor.drape.form import AS_CUT, Form, Styling
 from sartor.drape.hanging import Cloth, hang_sleeve, hang_torso
 from sartor.drape.hemming import hem_levels, hemmed
 from sartor.drape.length import swatch
 from sartor.drape.panel import Panel
 from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
+from sartor.drape.pockets import caught
 from sartor.drape.recut import Recut, Trimmings, binding, recut_panel
 from sartor.drape.sleeves import cuff_distance, made_sleeve, resting_points
-from sartor.drape.tubes import seam, torso_tube
-from sartor.drape.wearer import Wearer
+from sartor.drape.tubes import seam, sleeve_tube, torso_tube, tucked
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
@@ -39,23 +40,27 @@ class Sewn:
     cuffs: dict[str, float]  # how far along each resting arm the sleeve reaches; 0 with none
 
 
-def sew(pattern: Pattern, wearer: Wearer, asked: dict[str, float], density: float) -> Sewn:
+def sew(pattern: Pattern, form: Form, asked: dict[str, float], density: float, styling: Styling = AS_CUT) -> Sewn:
     """`density` is the panels' pixels to a torso length."""
-    return _Sewing(pattern, wearer, asked, density).finished()
+    return _Sewing(pattern, form, asked, density, styling).finished()
 
 
 class _Sewing:
-    def __init__(self, pattern: Pattern, wearer: Wearer, asked: dict[str, float], density: float) -> None:
-        self.pattern, self.body, self.skeleton, self.asked = pattern, wearer.body, wearer.person.skeleton, asked
-        fit = pattern.own | asked
+    def __init__(self, pattern: Pattern, form: Form, asked: dict[str, float], density: float, styling: Styling) -> None:
+        self.pattern, self.body, self.skeleton, self.asked = pattern, form.body, form.skeleton, asked
+        self.form, self.styling, fit = form, styling, pattern.own | asked
         self.hems = {side: fit[f"hem_{side}"] for side in SIDES}
         sleeved = fit["sleeve"] > LEAST_SLEEVE
         self.cuffs = {side: sleeved * cuff_distance(self.body, self.skeleton, side, fit["sleeve"]) for side in SIDES}
         self.with_sleeve = [side for side in SIDES if sleeved or asked.get(f"shoulder_{side}", 0) > NEEDS_CAP]
 
         bottom = 1.25 * (1.2 + max(*self.hems.values(), pattern.own["hem_left"]))  # with cloth to spare
-        self.tube, self.size = torso_tube(self.body, bottom, pattern.tips, pattern.widths, bool(self.with_sleeve))
-        self.cloth = hang_torso(self.body, self.tube, wearer.lower_body)
+        self.tube, self.size = torso_tube(
+            self.body, bottom, pattern.tips, pattern.widths, bool(self.with_sleeve), styling.ease
+        )
+        if styling.tucked:
+            self.tube = tucked(self.tube, (1 + max(self.hems.values())) * self.skeleton.torso / self.body.scale)
+        self.cloth = hang_torso(self.body, self.tube, form.lower_body)
         self.front = front_panel(pattern, self.tube, self.size, self._tallness(), seam(self.body), density)
         self.own_neckline, self.has_shoulders = yoke.own_neckline(self.front, self.tube)
         self.trimmings = Trimmings(
@@ -86,11 +91,12 @@ class _Sewing:
                 yoke.recut_shoulder(recut, self.tube, joint[:2], neckline, self._worn, share)
         sleeves = {side: self._sleeve(side, recut) for side in self.with_sleeve}
 
-        front = hemmed(
-            front, self.cloth, self.skeleton, self.hems, exact=any(name.startswith("hem") for name in self.asked)
-        )
+        exact = any(name.startswith("hem") for name in self.asked)
+        front = hemmed(front, self.cloth, self.skeleton, self.hems, exact)
         front = recut_panel(front, front.sheet.points, replace(recut, lined=self._chest()), self.trimmings)
-        return Sewn(Piece(self.cloth, front), sleeves, self.cuffs)
+        # A hem that was asked for stays where it was asked.
+        cloth = self.cloth if exact else caught(self.cloth, hem_levels(front)[1], self.form)
+        return Sewn(Piece(cloth, front), sleeves, self.cuffs)
 
     def _tallness(self) -> float:
         """The scale down the garment that best brings it to its own length, without a visible stretch."""
@@ -137,6 +143,8 @@ class _Sewing:
         tube, panel = made_sleeve(
             self.pattern, self.body, side, outline, length, self.size, self.trimmings.cloth, density
         )
+        if self.styling.ease is not None:
+            tube = sleeve_tube(self.body, side, length, None, self.styling.ease)
         points, on_arm = resting_points(tube, panel), panel.cover
         panel = replace(panel, cover=on_arm * bool(self.cuffs[side]) * blur(points[..., 1] > self._sleeve_top, 1))
         panel = recut_panel(panel, points, recut, self.trimmings)

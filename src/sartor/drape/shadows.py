@@ -16,7 +16,9 @@ FAINTEST = 0.008  # anything fainter leaves the photo's pixel alone
 
 
 def _cast(caster: Array, parts: tuple[tuple[float, float], ...], light: Light, torso: float) -> Array:
-    return np.sum([strength * light.shadow(caster, softness * torso) for softness, strength in parts], 0)
+    return np.sum(
+        [strength * light.hardness**0.5 * light.shadow(caster, softness * torso) for softness, strength in parts], 0
+    )
 
 
 def on_cloth(wearer: Wearer, light: Light, layout: Layout, front: Array) -> Array:

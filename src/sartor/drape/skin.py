@@ -81,12 +81,12 @@ def _form(wearer: Wearer, light: Light) -> tuple[Array, Array]:
     )
     form = (
         1
-        + normals[..., :2] @ (light.slope * np.array([1.5, 0.7], np.float32))
+        + normals[..., :2] @ (light.slope * np.array([1.3, 0.45], np.float32))
         - 0.25 * relief
-        - 0.36 * (1 + normals[..., 2])
+        - 0.38 * light.hardness**0.5 * (1 + normals[..., 2])
     )
     form += light.on_folds(_bones(wearer), torso, np.eye(2)) - hollow - under_head - under_hair - by_trunk
-    shine = 0.11 * np.clip(normals @ unit(np.array([*(1.5 * light.slope), -1], np.float32)), 0, 1) ** 18
+    shine = 0.11 * np.clip(normals @ unit(np.array([*light.slope, -1], np.float32)), 0, 1) ** 18
     return np.clip(form, 0.3, 1.2).astype(np.float32), (shine * np.clip(form, 0, 1) ** 4).astype(np.float32)
 
 

@@ -51,7 +51,7 @@ def made_sleeve(
     if outline is None:
         tube, panel = sleeve_tube(body, side, length, None), _plain(cloth, length, density)
     else:
-        own, along, widths = size * outline.length, size * outline.along, size * outline.width
+        own, along, widths = size * outline.length, size * outline.along, size * pattern.sleeve_widths(outline)
         panel = with_length(
             sleeve_panel(pattern, side, outline, size, density), min(0.15, own / 3), (own, own), length - own
         )

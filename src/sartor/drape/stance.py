@@ -19,6 +19,11 @@ class Stance(Enum):
     FAR_ACROSS = auto()  # from the far side, reaching across the front
     BEHIND = auto()  # behind the back
 
+    def order(self, body: Body, side: str, along: Array) -> Array:
+        """What to add to the depth of a point on this arm, in pixels, so that arm and cloth never cut each other."""
+        elbow = body.arm(side).elbow
+        return body.scale * np.interp(along, [0.04, elbow - 0.1, elbow + 0.12], [0, *DEPTHS[self]])
+
 
 # How far the upper arm and the forearm are moved in depth, in torso lengths.
 DEPTHS = {

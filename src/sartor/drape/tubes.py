@@ -1,12 +1,12 @@
 """The garment's own surface round the resting body: one tube for the torso and one for each sleeve."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial import ConvexHull
 
-from sartor.arrays import Array, smoothstep
+from sartor.arrays import Array, mix, smoothstep
 from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.drape.rings import ACROSS, half_width, rings, sections, unrolled
@@ -22,12 +22,16 @@ WAIST = (0.27, 1.12)  # the levels between which cloth bridges the side of the b
 SLEEVE_HALF_WIDTH = 0.12  # of a sleeve's panel, whatever the sleeve's own width
 SEAM_LEAD = 0.05
 USUAL_CHEST = 0.3  # half the width of a close top, under the arms
+BLOUSING = 0.12  # above a waistband, over which tucked cloth draws in
+UPPER_ARM = 0.1  # its usual radius
+FREE_GAP = 0.045  # cloth this far from the skin hangs free
 MOST_STAND_OFF = 0.1  # cloth that is wider still falls in folds
 
 CUFF_BOW = 0.02  # a cuff is seen a little from above, and so is curved
 
 TORSO_COLUMNS, SLEEVE_COLUMNS, CAP_ROWS = 128, 48, 18
 UNDERLAP_ROWS = 4  # a sleeve runs on under the torso's cloth, so that no crack opens at the seam
+SLEEVE_FULLNESS = 0.57  # a worn sleeve's radius, for each unit of its width in the product photo
 ARC_SHARE = 0.45
 TIGHT_SLOPE, LOOSE_SLOPE = 0.2, 0.03  # how fast cloth draws in below the bust
 
@@ -44,6 +48,12 @@ class Tube:
     @property
     def levels(self) -> Array:
         return self.places[:, self.places.shape[1] // 2, 1]
+
+    @property
+    def slack(self) -> float:
+        """0 for cloth that lies on the skin, to 1 for cloth that hangs free."""
+        gaps = np.linalg.norm(self.points - self.close, axis=-1)[(self.levels > 0.15) & (self.levels < 0.9)]
+        return float(np.clip(gaps.mean() / FREE_GAP, 0, 1)) if gaps.size else 0.0
 
     def edge(self, y: Array | float) -> Array:
         """How far across its panel the tube reaches."""
@@ -73,11 +83,12 @@ def hollow(outline: Array) -> Array:
 
 
 def torso_tube(
-    body: Body, bottom: float, tips: float, widths: tuple[Array, Array], sleeved: bool
+    body: Body, bottom: float, tips: float, widths: tuple[Array, Array], sleeved: bool, ease: float | None = None
 ) -> tuple[Tube, float]:
     """The tube down to `bottom`, and the garment's size on this body: 1 on its own wearer.
 
-    `tips` is the garment's width across the shoulders, and `widths` its width at levels down the body.
+    `tips` is the garment's width across the shoulders, and `widths` its width at levels down the body, which
+    `ease` replaces with a straight cut.
     """
     model = body_model()
     y = np.arange(NECK_TOP, bottom + ROW, ROW)
@@ -92,6 +103,8 @@ def torso_tube(
     chest = float(np.interp(0.36, y, half_width(close)))
     size = float(np.clip(0.5 * (2 * seam(body) / max(tips, 0.1) + chest / USUAL_CHEST), 0.8, 1.5))
     own = size * np.interp(y, *widths) / 2
+    if ease is not None:
+        own = (1 + ease) * mix(half_width(close), np.maximum(half_width(close), chest), smoothstep(0, 0.15, ease))
     loose = smoothstep(0, 0.08, float(np.mean((own - half_width(close))[(y > 0.4) & (y < 0.8)])))
     hung = close.copy()
     for row in np.flatnonzero(y > 0.28):
@@ -113,7 +126,13 @@ def torso_tube(
     return Tube(in_space(ring), in_space(rings(close, TORSO_COLUMNS)), places, waist), size
 
 
-def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array] | None) -> Tube:
+def tucked(tube: Tube, level: float) -> Tube:
+    """`tube` drawn in to a waistband at `level`."""
+    drawn_in = smoothstep(level - BLOUSING, level, tube.levels)[:, None, None]
+    return replace(tube, points=mix(tube.points, tube.close, drawn_in), waist=1.0)
+
+
+def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array] | None, ease: float = 0.0) -> Tube:
     """A sleeve `length` along the arm. `widths` gives the cloth's own width at distances along it.
 
     Its panel runs from the inner edge to the outer, and along the arm from the shoulder joint.
@@ -148,9 +167,10 @@ def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array
 
     along = np.concatenate([np.linspace(-0.08, start, cap_rows), start + beyond])
     close -= THICKNESS * smoothstep(UNDERLAP_ROWS + 5, 0, np.arange(len(close)))[:, None]
-    loose = close.copy()
+    loose = close + (ease * UPPER_ARM * smoothstep(-0.05, 0.4, along))[:, None]
     if widths is not None:
-        spare = _stand_off(0.52 * np.interp(along, *widths) - half_width(close)) * smoothstep(0.0, 0.35, along)
+        spare = _stand_off(SLEEVE_FULLNESS * np.interp(along, *widths) - half_width(close))
+        spare *= smoothstep(-0.05, 0.4, along)
         loose += spare[:, None]
     # Cloth does not follow the muscles.
     smooth = gaussian_filter1d(loose, 0.07 / ROW, axis=0, mode="nearest") + 0.003

@@ -1,20 +1,24 @@
 """What the old top hid: background and trousers. Only what the new garment leaves open is ever shown."""
 
-import cv2
 import numpy as np
+from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 
 from sartor.arrays import (
     Array,
     blur,
     continued,
     distance_to,
+    extended,
     grow,
     matte,
     mix,
+    pick,
+    row_ends,
     shrink,
     smoothstep,
 )
-from sartor.drape.light import Light
+from sartor.drape.light import Light, shaded
+from sartor.drape.patches import ACROSS, DOWN, patched
 from sartor.drape.wearer import WAISTBAND, Wearer
 
 PLAIN_TROUSERS = np.array([0.13, 0.15, 0.2], np.float32)  # for when the photo shows none
@@ -28,7 +32,8 @@ def background(wearer: Wearer) -> Array:
     known = shrink(person.regions["background"], 0.012 * wearer.torso + 1) & ~grow(wearer.old_top, 0.03 * wearer.torso)
     if not known.any():
         return np.full_like(person.picture, 0.9)
-    fill = continued(person.picture, known, 0.03 * wearer.torso)
+    hole = grow(wearer.old_top, 0.04 * wearer.torso) & ~shrink(wearer.trunk.covered, 0.03 * wearer.torso)
+    fill = patched(person.picture, known, hole, wearer.torso, ACROSS)
     hair = shrink(person.regions["hair"], 2) & ~grow(wearer.trunk.covered, 2) & (wearer.down > -0.45)
     if hair.sum() < 50:
         return fill
@@ -42,34 +47,45 @@ def trousers(wearer: Wearer, light: Light) -> tuple[Array, Array]:
     known = shrink(wearer.lower_body, 0.012 * torso) & ~grow(wearer.old_top, 0.03 * torso)
     waist = WAISTBAND
     if known.sum() > 0.005 * torso**2:
-        colour = continued(picture, known, 0.04 * torso)
+        hole = grow(wearer.old_top, 0.04 * torso) & grow(wearer.trunk.covered | known, 0.15 * torso)
+        colour = patched(picture, known, hole & (wearer.down > WAISTBAND - 0.1), torso, DOWN)
         tops = np.where(wearer.lower_body & (np.abs(wearer.across) < 0.2), wearer.down, np.inf).min(0)
         waist = min(float(np.median(tops[np.isfinite(tops)])) if np.isfinite(tops).any() else waist, waist)
-        usual = np.median(picture[known], 0) * light.on(wearer.trunk.spread(wearer.body.normals))[..., None]
-        colour = (
-            colour + (usual - blur(colour, 0.04 * torso)) * smoothstep(0, 0.3 * torso, distance_to(known))[..., None]
-        )
     else:
-        colour = PLAIN_TROUSERS * light.on(wearer.trunk.spread(wearer.body.normals))[..., None]
+        colour = np.broadcast_to(PLAIN_TROUSERS, picture.shape)
+    # Far from the cloth that shows, it has the body's form.
+    form = blur(light.on(extended(wearer.trunk.spread(wearer.body.normals), wearer.trunk.covered)), 0.03 * torso)
+    colour = shaded(colour, 1 + (form - 1) * smoothstep(0, 0.2 * torso, distance_to(known)))
     down = wearer.down + 0.25 * np.square(wearer.across) - 0.01
     if waist == WAISTBAND:
         colour = colour * (1 - 0.3 * np.exp(-np.square((down - waist - BAND_HEIGHT) / 0.005)))[..., None]
-    # They cover the body, and fill out to whatever of them shows below: a skirt has no gap between the legs.
-    hull = np.zeros(wearer.shape, np.uint8)
-    near = wearer.lower_body & grow(wearer.old_top, 0.1 * torso)
-    hips = wearer.trunk.covered & (down > waist) & (down < waist + 0.15)
-    if (near | hips).any():
-        cv2.fillConvexPoly(hull, cv2.convexHull(np.argwhere(near | hips)[:, ::-1].astype(np.int32)), (1,))
-    nearer = distance_to(wearer.lower_body) < distance_to(wearer.person.regions["background"]) + 0.03 * torso
-    outline = matte(
-        (wearer.trunk.covered & wearer.old_top) | ((hull > 0) & (nearer | wearer.trunk.covered)), 0.008 * torso
-    )
+    outline = matte(_lower_outline(wearer, waist), 0.012 * torso)
     return colour.astype(np.float32), (outline * smoothstep(-0.004, 0.004, down - waist)).astype(np.float32)
 
 
-def never_bare(wearer: Wearer) -> Array:
-    """The chest and the pelvis, where no skin is ever painted."""
+def _lower_outline(wearer: Wearer, waist: float) -> Array:
+    """Each side runs up from where the real one was last seen, and eases onto the body's own toward the waist."""
+    trunk, lower, rows = wearer.trunk.covered, wearer.lower_body, np.arange(wearer.shape[0])
+    top = wearer.person.skeleton.at(0, waist)[1]
+    if not lower.any() or not trunk.any():
+        return trunk
+    sides = []
+    for way, body, seen in zip((-1, 1), row_ends(trunk), row_ends(lower), strict=True):
+        beside = np.column_stack([seen + way * 0.025 * wearer.torso, rows])
+        free = (
+            lower.any(1) & (rows > top) & ~pick(wearer.old_top, beside) & (way * (seen - body) > -0.12 * wearer.torso)
+        )
+        free = minimum_filter1d(free, int(0.05 * wearer.torso) + 1)
+        if free.any():
+            body = body + np.interp(rows, [top - 0.15 * wearer.torso, *rows[free]], [0, *(seen - body)[free]])
+        sides.append(gaussian_filter1d(body, 0.015 * wearer.torso)[:, None])
+    columns = np.arange(wearer.shape[1])
+    # Only a skirt fills the gap between the legs.
+    nearer = distance_to(lower) < distance_to(wearer.person.regions["background"]) + 0.03 * wearer.torso
+    return lower | ((columns >= sides[0]) & (columns <= sides[1]) & (trunk | nearer | (wearer.down < 1.3)))
+
+
+def chest(wearer: Wearer) -> Array:
+    """No skin is ever painted here, nor below the waistband."""
     across, down = np.abs(wearer.across), wearer.down
-    return wearer.trunk.covered & (
-        ((down > 0.28) & (down < 0.45) & (across > 0.07) & (across < 0.2)) | ((down > 0.85) & (down < 1.4))
-    )
+    return wearer.trunk.covered & (down > 0.28) & (down < 0.45) & (across > 0.07) & (across < 0.2)

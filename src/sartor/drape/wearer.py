@@ -10,7 +10,7 @@ from sartor.body.hidden_arms import with_hidden_arms_placed
 from sartor.body.model import body_model
 from sartor.body.raster import Raster, rasterise
 from sartor.drape.limbs import Limb, find_limbs
-from sartor.drape.stance import DEPTHS, Stance, arm_stance
+from sartor.drape.stance import Stance, arm_stance
 from sartor.perception.person import Person
 from sartor.skeleton import SIDES
 
@@ -27,11 +27,6 @@ class Wearer:
         self.shape, self.torso = person.picture.shape[:2], person.skeleton.torso
         self.across, self.down = np.moveaxis(person.skeleton.locate(pixel_grid(self.shape)).astype(np.float32), -1, 0)
 
-    def order(self, side: str, along: Array) -> Array:
-        """What to add to the depth of a point on this arm, in pixels, so that arm and cloth never cut each other."""
-        elbow, (upper, fore) = self.body.arm(side).elbow, DEPTHS[self.stances[side]]
-        return self.body.scale * np.interp(along, [0.04, elbow - 0.1, elbow + 0.12], [0, upper, fore])
-
     @cached_property
     def stances(self) -> dict[str, Stance]:
         trunk = self._outline(body_model().either_arm < 0.5)
@@ -47,7 +42,7 @@ class Wearer:
         vertices = self.body.vertices.copy()
         for side, share in body_model().arm_share.items():
             along = self.body.arm(side).distance(self.body.rest)
-            vertices[:, 2] += self.order(side, along) * smoothstep(0.2, 0.8, share)
+            vertices[:, 2] += self.stances[side].order(self.body, side, along) * smoothstep(0.2, 0.8, share)
         return vertices
 
     def _raster(self, part: Array) -> Raster:

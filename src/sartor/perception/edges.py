@@ -19,9 +19,11 @@ HEAD_SAY, PALETTE_SAY, NEIGHBOURS_SAY = 0.6, 1.0, 2.0  # exponents
 def sharpened(picture: Array, chances: Array, reach: float) -> Array:
     """`chances` at each pixel of `picture` (float RGB). `reach` is how far a border may be off, in pixels."""
     prior = resize(chances, picture.shape)
-    colours = cv2.cvtColor(picture, cv2.COLOR_RGB2Lab) * np.array([LIGHTNESS_WEIGHT, 1, 1], np.float32) / LIKE_COLOUR
+    colours = _colours(picture)
     unsure = np.argwhere(grow(strongest(prior) < SURE, reach / 3))
-    prior[*unsure.T] *= _colour_odds(colours, prior, unsure) ** PALETTE_SAY
+    # A colour that is there at all is enough: a small region is not favoured for having few.
+    shares = _shares(colours, prior[::2, ::2] > 0.85, unsure)
+    prior[*unsure.T] *= (shares / (shares + RARE_COLOUR) + 0.02) ** PALETTE_SAY
     chances = prior / (prior @ np.ones((prior.shape[2], 1), np.float32))
     for number in range(ROUNDS):
         # Neighbours lie on a sunflower spiral, which narrows and turns from round to round.
@@ -32,21 +34,27 @@ def sharpened(picture: Array, chances: Array, reach: float) -> Array:
     return cv2.GaussianBlur(chances, (3, 3), 0.7)
 
 
-def _colour_odds(colours: Array, chances: Array, pixels: Array) -> Array:
-    """(pixels, regions): how well each pixel's colour suits the colours that each region has elsewhere."""
+def colour_shares(picture: Array, regions: Array, pixels: Array) -> Array:
+    """(pixels, regions): how much of each region has the colour of each pixel, given as (row, column)."""
+    return _shares(_colours(picture), regions[::2, ::2], pixels)
+
+
+def _colours(picture: Array) -> Array:
+    return cv2.cvtColor(picture, cv2.COLOR_RGB2Lab) * np.array([LIGHTNESS_WEIGHT, 1, 1], np.float32) / LIKE_COLOUR
+
+
+def _shares(colours: Array, sure: Array, pixels: Array) -> Array:
+    """`sure` has every second row and column."""
     shape = (16, 32, 32)
     bins = np.clip(
         (colours * np.float32(1.25) + np.array([0, 16, 16], np.float32)).astype(np.int32), 0, np.array(shape) - 1
     )
     index = bins @ np.array([32 * 32, 32, 1], np.int32)
-    sure = chances[::2, ::2] > 0.85
     counts = np.array(
         [np.bincount(index[::2, ::2][sure[..., region]], minlength=np.prod(shape)) for region in range(sure.shape[2])]
     )
     palettes = gaussian_filter(counts.reshape(-1, *shape).astype(np.float32), (0, 1, 0.7, 0.7)).reshape(counts.shape)
-    # A colour that is there at all is enough: a small region is not favoured for having few.
-    shares = palettes / (counts.sum(1, keepdims=True) + 200)
-    return (shares / (shares + RARE_COLOUR) + 0.02).T[index[*pixels.T]]
+    return (palettes / (counts.sum(1, keepdims=True) + 200)).T[index[*pixels.T]]
 
 
 @numba.njit(cache=True, fastmath=True, nogil=True)

@@ -5,7 +5,7 @@ from sartor.skeleton import both_sides
 
 # The person head learns MediaPipe's hips, which lie by the crotch. The joint, as COCO has it, is higher by this
 # share of the torso.
-HIP_RISE = 0.115
+HIP_RISE = 0.09
 
 PERSON = HeadLayout(
     name="person",

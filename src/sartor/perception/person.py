@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import maximum_filter
 
-from sartor.arrays import Array, connected_to, grow, in_frame, large_pieces, pixel_grid
+from sartor.arrays import Array, connected_to, grow, in_frame, large_pieces, pixel_grid, resize, shrink, smoothstep
 from sartor.errors import SartorError
 from sartor.images import Photo
 from sartor.perception.backbone import PATCH
-from sartor.perception.edges import sharpened
+from sartor.perception.edges import colour_shares, sharpened
 from sartor.perception.head import CELL
 from sartor.perception.layouts import HIP_RISE, PERSON
 from sartor.perception.network import Network, Reading
-from sartor.skeleton import SIDE_SIGN, Skeleton, both_sides
+from sartor.skeleton import SIDE_SIGN, Pose, Skeleton, both_sides
 from sartor.view import View
 
 SEARCH_AREAS = (448 * 336, 784 * 588)  # pixels; the larger is for when the smaller finds nobody
@@ -25,6 +25,8 @@ LEAST_TORSO = 40  # pixels
 SIMILAR_SIZE = 0.6  # of the largest person's torso
 AROUND_CHEST = np.array([(-1.15, -1.3), (1.15, 3.3)])  # torso lengths
 HIP_TILT = 0.5  # of the tilt that the head sees in the hips, the rest of which is noise
+HIGHEST_WAIST = (0.5, 0.42)  # torso lengths below the shoulders: from possible to impossible
+FALSE_HAIR = (10, 30)  # how many times commoner a colour is on the top than on the head
 SCRAP = 0.012  # square torso lengths
 EDGE_REACH = 0.018  # torso lengths
 REGION = {name: index for index, name in enumerate(PERSON.regions)}
@@ -48,6 +50,10 @@ class Person:
     @cached_property
     def regions(self) -> dict[str, Array]:
         return {name: self.labels == index for name, index in REGION.items()}
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(self.skeleton, self.depths, self.confidence)
 
     def chance(self, *regions: str) -> Array:
         return self.chances @ np.isin(PERSON.regions, regions).astype(np.float32)
@@ -77,7 +83,7 @@ def see_person(network: Network, photo: Photo, index: int | None = None) -> Pers
     view = View.around(view.corners, photo.pixels.shape, min(WORKING_TORSO / torso, 1))
     picture = view.of(photo.pixels).astype(np.float32) / 255
     skeleton = skeleton.moved(view.from_photo)
-    chances = sharpened(picture, chances, EDGE_REACH * skeleton.torso)
+    chances = sharpened(picture, _without_false_hair(picture, chances, skeleton), EDGE_REACH * skeleton.torso)
     depths, confidence = ({name: float(point[part]) for name, point in reading.points.items()} for part in (2, 3))
     return Person(view, picture, chances, skeleton, depths, confidence)
 
@@ -154,6 +160,22 @@ def _check(photo: Photo, reading: Reading, skeleton: Skeleton) -> None:
         raise SartorError(f"The person in {photo.name} is too small to dress or measure; use a closer or larger photo.")
 
 
+def _without_false_hair(picture: Array, chances: Array, skeleton: Skeleton) -> Array:
+    """Between long locks the top shows through. Its colours are common on the top, and absent from the head."""
+    small = resize(picture, chances.shape)
+    down = skeleton.locate(pixel_grid(chances.shape) * np.divide(picture.shape[0], chances.shape[0]))[..., 1]
+    hair, cloth = chances[..., REGION["hair"]], chances[..., [REGION["top"], REGION["dress"]]].sum(-1)
+    on_head = shrink(hair > 0.7, 2) & (down < -0.2)
+    if on_head.sum() < 200:
+        return chances
+    locks = (hair > 0.05) & (down > -0.2)
+    of_hair, of_cloth = colour_shares(small, np.dstack([on_head, cloth > 0.9]), np.argwhere(locks)).T
+    moved = hair[locks] * smoothstep(*FALSE_HAIR, of_cloth / (of_hair + 2e-4))
+    chances[locks, REGION["hair"]] -= moved
+    chances[locks, REGION["top" if chances[..., REGION["top"]].any() else "dress"]] += moved
+    return chances
+
+
 def _settled(chances: Array, skeleton: Skeleton) -> Array:
     """One person only, in either one piece or separates."""
     across, down = np.moveaxis(skeleton.locate(pixel_grid(chances.shape)).astype(np.float32), -1, 0)
@@ -172,6 +194,10 @@ def _settled(chances: Array, skeleton: Skeleton) -> Array:
         chances[scraps, REGION[name]] = 0
 
     top, bottom, dress = (chances[..., REGION[name]] for name in ("top", "bottom", "dress"))
+    # No waistband is on the chest: that is a denim shirt, or a bib.
+    too_high = smoothstep(*HIGHEST_WAIST, down)
+    top += bottom * too_high
+    bottom *= 1 - too_high
     chest, skirt = trunk & (np.abs(down - 0.35) < 0.2), trunk & (down > 1) & (down < 1.9)
     above = dress[chest].sum() / ((top + dress)[chest].sum() + 1)
     if dress[skirt].sum() < 0.7 * bottom[skirt].sum() + 0.15 * top[skirt].sum() + 1:

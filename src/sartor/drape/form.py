@@ -1,0 +1,26 @@
+"""All that sewing needs to know of a wearer."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sartor.arrays import Array
+from sartor.body.posed import Body
+from sartor.skeleton import Skeleton
+
+
+@dataclass(frozen=True)
+class Form:
+    body: Body
+    skeleton: Skeleton  # as it is seen in the picture
+    lower_body: Array = field(default_factory=lambda: np.zeros((1, 1), bool))  # the cloth hangs outside of it
+    pockets: tuple[Array, ...] = ()  # where hands go into the trousers, in pixels
+
+
+@dataclass(frozen=True)
+class Styling:
+    ease: float | None = None  # the garment's girth over the body's, minus 1; None keeps its own
+    tucked: bool = False
+
+
+AS_CUT = Styling()

@@ -1,0 +1,143 @@
+"""Fill a hole with patches of the photo itself: PatchMatch (Barnes et al. 2009) with Wexler's votes, coarse to fine."""
+
+import cv2
+import numba
+import numpy as np
+
+from sartor.arrays import Array, continued, local_mean, nearest_in, pixel_grid, remap, resize, spread, strongest
+
+RADIUS = 3  # pixels, of a patch
+SEARCH_TORSO = 170  # pixels: patches are matched at this size, and copied at any
+COARSEST_TORSO = 35  # pixels
+PLAIN = 0.012  # a source whose detail is fainter than this is only mirrored
+GRAIN = 0.035  # torso lengths: the coarsest detail that is mirrored
+ACROSS, DOWN = (1.0, 0.0), (0.0, 1.0)
+ROUNDS = 3
+TEXTURE_SAY = 2.5  # how much a patch's grain counts beside its colour; without it, smooth patches always win
+STRAY_COST = 0.12  # squared colour difference for a patch taken a torso length off the preferred line
+
+
+def patched(picture: Array, known: Array, hole: Array, torso: float, along: tuple[float, float]) -> Array:
+    """`picture` where it is `known`, patches of that in `hole`, and a mirror image elsewhere.
+
+    Patches come for choice from the direction `along`: seams run down, and horizons across.
+    """
+    mirrored, hole = continued(picture, known, GRAIN * torso), hole & ~known
+    if not hole.any():
+        return mirrored
+    zoom = min(SEARCH_TORSO / torso, 1.0)
+    levels: list[tuple[Array, Array, Array]] = []
+    while zoom * torso > COARSEST_TORSO or not levels:
+        level = _level(mirrored, known, hole, zoom)
+        if not level[2].any():
+            break
+        levels.append(level)
+        zoom /= 2
+    if not levels or levels[0][0][..., 3][levels[0][2] & _near(levels[0][1], 12)].mean() < TEXTURE_SAY * PLAIN:
+        return mirrored
+
+    offsets = None
+    for depth, (colours, wanted, sources) in reversed(list(enumerate(levels))):
+        pixels, grid = np.argwhere(wanted), pixel_grid(wanted.shape)
+        field = nearest_in(sources)
+        if offsets is not None:
+            guess = grid + _enlarged(offsets, wanted.shape)
+            field = remap(field, guess, cv2.INTER_NEAREST)
+            colours = _voted(colours, wanted, pixels, field.astype(np.int32), RADIUS, 1)
+        matches, stray = field.astype(np.int32), STRAY_COST * 2**depth / min(SEARCH_TORSO, torso)
+        for number in range(ROUNDS + 2 * depth - 1):
+            _improve(colours, wanted, sources, pixels[:: (-1) ** number].copy(), matches, along, stray, number)
+            colours = _voted(colours, wanted, pixels, matches, RADIUS, 1)
+        offsets = (matches - grid).astype(np.float32)
+    assert offsets is not None
+    field = pixel_grid(hole.shape) + _enlarged(offsets, hole.shape)
+    step = max(round(torso / SEARCH_TORSO), 1)
+    return _voted(mirrored, hole, np.argwhere(hole), np.rint(field).astype(np.int32), step, step)
+
+
+def _near(mask: Array, pixels: int) -> Array:
+    return cv2.dilate(mask.astype(np.uint8), np.ones((2 * pixels + 1,) * 2, np.uint8)) > 0
+
+
+def _level(mirrored: Array, known: Array, hole: Array, zoom: float) -> tuple[Array, Array, Array]:
+    """Colour and grain, the pixels to fill, and the middles of the patches that are wholly known."""
+    shape = tuple(max(round(side * zoom), 1) for side in hole.shape)
+    colours = resize(mirrored, shape)
+    sure = resize(known.astype(np.float32), shape) > 0.95
+    grain = local_mean(strongest(np.abs(colours - local_mean(colours, sure, 1.5))), sure, 2.0)
+    sources = ~_near(~np.pad(sure, 1), RADIUS)[1:-1, 1:-1]
+    wanted = _near(resize(hole.astype(np.float32), shape) > 0, 1) & ~sure
+    if not (sources & _near(wanted, 12)).any():
+        sources[:] = False
+    return np.dstack([colours, TEXTURE_SAY * spread(grain, sure)]), wanted, sources
+
+
+def _enlarged(offsets: Array, shape: tuple[int, ...]) -> Array:
+    zoom = np.divide(shape[:2], offsets.shape[:2])[::-1].astype(np.float32)
+    return cv2.resize(offsets, shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT) * zoom
+
+
+@numba.njit(cache=True, fastmath=True, nogil=True)
+def _difference(colours: Array, x: int, y: int, u: int, v: int, limit: float) -> float:
+    height, width, channels = colours.shape
+    total = 0.0
+    for down in range(max(-RADIUS, -y), min(RADIUS + 1, height - y)):
+        for across in range(max(-RADIUS, -x), min(RADIUS + 1, width - x)):
+            for channel in range(channels):
+                total += (colours[y + down, x + across, channel] - colours[v + down, u + across, channel]) ** 2
+        if total > limit:
+            break
+    return total
+
+
+@numba.njit(cache=True, fastmath=True, nogil=True)
+def _improve(
+    colours: Array,
+    wanted: Array,
+    sources: Array,
+    pixels: Array,
+    matches: Array,
+    along: tuple[float, float],
+    stray: float,
+    seed: int,
+) -> None:
+    """Each pixel tries its own match, those of the two neighbours before it, and ever nearer random ones."""
+    np.random.seed(seed)  # Numba's generator is its own, and one for each thread
+    height, width = sources.shape
+    back = 1 if seed % 2 == 0 else -1
+    for y, x in pixels:
+        best, reach = 1e9, max(height, width) // 2
+        for trial in range(9):
+            row, column = y - back * (trial == 1), x - back * (trial == 2)
+            if not (0 <= row < height and 0 <= column < width and wanted[row, column]):
+                continue
+            u, v = matches[row, column, 0] + x - column, matches[row, column, 1] + y - row
+            if trial > 2:
+                u, v = u + np.random.randint(-reach, reach + 1), v + np.random.randint(-reach, reach + 1)
+                reach = reach // 3 + 1
+            if 0 <= v < height and 0 <= u < width and sources[v, u]:
+                cost = abs((u - x) * along[1] - (v - y) * along[0]) + 0.1 * (abs(u - x) + abs(v - y))
+                cost *= stray * (2 * RADIUS + 1) ** 2
+                cost += _difference(colours, x, y, u, v, best - cost)
+                if cost < best:
+                    best, matches[y, x, 0], matches[y, x, 1] = cost, u, v
+
+
+@numba.njit(cache=True, fastmath=True, nogil=True)
+def _voted(colours: Array, wanted: Array, pixels: Array, matches: Array, radius: int, step: int) -> Array:
+    """Each wanted pixel becomes the mean of what the patches over it show there."""
+    height, width, channels = colours.shape
+    voted = colours.copy()
+    for y, x in pixels:
+        voted[y, x], count = 0, 0
+        for row in range(y - radius, y + radius + 1, step):
+            for column in range(x - radius, x + radius + 1, step):
+                if 0 <= row < height and 0 <= column < width and wanted[row, column]:
+                    u = min(max(matches[row, column, 0] + x - column, 0), width - 1)
+                    v = min(max(matches[row, column, 1] + y - row, 0), height - 1)
+                    for channel in range(channels):
+                        voted[y, x, channel] += colours[v, u, channel]
+                    count += 1
+        for channel in range(channels):
+            voted[y, x, channel] /= count
+    return voted

@@ -1,0 +1,64 @@
+"""A hand in a trouser pocket catches the hem, which rides up over the wrist."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sartor.arrays import Array, grow, pick, smoothstep, unit
+from sartor.drape.form import Form
+from sartor.drape.hanging import Cloth, grid_normals
+from sartor.drape.stance import Stance
+from sartor.drape.wearer import Wearer
+from sartor.measure.scene import disc
+from sartor.skeleton import SIDES
+
+# In torso lengths.
+WHOLE_HAND = 0.235  # from the wrist: a hand that shows less than this, and ends at the trousers, is in a pocket
+CLEARANCE = 0.07  # between the raised hem and the pocket's mouth
+MOST_LIFT = 0.42
+GATHERED = 0.42  # of cloth above the wrist takes up the lift
+PAST_MIDDLE = 0.4  # how far over the lift reaches, for each unit of it
+AT_THE_SIDE = 0.075  # from the cloth's outline: a hand there passes behind it
+HIGHEST_POCKET = 0.6
+FOLDS = 3
+
+
+def pocket_mouths(wearer: Wearer) -> tuple[Array, ...]:
+    """Where hands go into the trousers, in pixels."""
+    mouths = []
+    for side in SIDES:
+        limb, skeleton = wearer.limbs[side], wearer.person.skeleton
+        wrist, forearm = skeleton[f"{side}_wrist"], skeleton[f"{side}_wrist"] - skeleton[f"{side}_elbow"]
+        hand = np.argwhere(limb.skin & (limb.along > wearer.body.arm(side).wrist - 0.1))[:, ::-1]
+        if wearer.stances[side] is Stance.BEHIND or len(hand) < 30 or forearm[1] < 0.15 * wearer.torso:
+            continue
+        way = forearm / np.linalg.norm(forearm)
+        reach = (hand - wrist) @ way / wearer.torso
+        end = hand[reach > np.quantile(reach, 0.9)].mean(0)
+        past = disc(end + 0.05 * wearer.torso * way, 0.04 * wearer.torso)
+        if reach.max() < WHOLE_HAND and pick(grow(wearer.lower_body, 2), past).mean() > 0.5:
+            mouths.append(end)
+    return tuple(mouths)
+
+
+def caught(cloth: Cloth, hem: float, form: Form) -> Cloth:
+    """`cloth` with its lower edge, at the level `hem` of its panel, lifted clear of each pocket."""
+    skeleton, points, (x, y) = form.skeleton, cloth.points.copy(), np.moveaxis(cloth.places, -1, 0)
+    for mouth in form.pockets:
+        across, level = cloth.place_at(mouth)
+        lift, sign = hem - level + CLEARANCE, np.sign(across)
+        beside = cloth.points[np.abs(cloth.points[..., 1] - mouth[1]) < 0.03 * skeleton.torso, 0]
+        on_front = beside.size and (sign * (beside - mouth[0])).max() > AT_THE_SIDE * skeleton.torso
+        if not (on_front and CLEARANCE / 2 < lift < MOST_LIFT and abs(across) > 0.1 and level > HIGHEST_POCKET):
+            continue
+        share = smoothstep(-PAST_MIDDLE * lift / len(form.pockets) ** 2, abs(across), sign * x)
+        share *= np.clip((y - level + GATHERED) / (hem - level + GATHERED), 0, 1) ** 1.3
+        points[..., :2] -= (lift * share * form.body.scale / skeleton.torso)[..., None] * skeleton.spine
+        for height in np.linspace(0.15, 0.7, FOLDS):
+            start = (1.25 * across, hem - height * (lift + GATHERED / 2))
+            cloth.folds.add(
+                start, -sign * (70 + 25 * height), 0.42, 0.035, 0.6 * float(smoothstep(0, 0.3, lift)), 0.3 * sign
+            )
+    if (points == cloth.points).all():
+        return cloth
+    return replace(cloth, points=points, unfolded=unit(cloth.unfolded + 0.5 * (grid_normals(points) - cloth.normals)))
