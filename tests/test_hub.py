@@ -13,17 +13,17 @@ def run_offline(code, **environment):
 
 
 def test_once_downloaded_the_model_loads_offline():
-    from sartor.hub import model_folder
+    from sartor.hub import model_file
     from sartor.perception.backbone import MODEL
 
-    folder = model_folder(MODEL)
-    assert run_offline(f"from sartor.hub import model_folder; print(model_folder({MODEL!r}))").stdout.strip() == str(
-        folder
-    )
+    path = model_file(MODEL, "config.json")
+    done = run_offline(f"from sartor.hub import model_file; print(model_file({MODEL!r}, 'config.json'))")
+    assert done.stdout.strip() == str(path)
 
 
 def test_a_first_run_offline_says_what_to_do(tmp_path):
     done = run_offline(
-        "from sartor.hub import model_folder; model_folder('facebook/dinov2-small')", HF_HUB_CACHE=str(tmp_path)
+        "from sartor.hub import model_file; model_file('facebook/dinov2-small', 'config.json')",
+        HF_HUB_CACHE=str(tmp_path),
     )
     assert "SartorError: Could not download the model facebook/dinov2-small" in done.stderr

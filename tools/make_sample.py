@@ -9,11 +9,12 @@ from PIL import Image, ImageDraw, ImageFont
 from sartor.arrays import Array, blur, mix, pixel_grid, resize, smoothstep
 from sartor.body.model import body_model
 from sartor.drape.yoke import Neckline
-from tools.figures.clothes import FABRIC_SPAN, Top, Trousers, covered, top_parts, trousers_part
-from tools.figures.head import Looks, hair_part, skin_part
-from tools.figures.poses import posed
-from tools.figures.scene import Lamp, Part, lit
-from tools.heads.example import smooth_noise
+from sartor.figures.head import Looks, hair_part, skin_part
+from sartor.figures.noise import smooth_noise
+from sartor.figures.poses import posed
+from sartor.figures.scene import Lamp, Part, lit
+from sartor.figures.trousers import FABRIC_SPAN, Trousers, covered, trousers_part
+from tools.figures.clothes import Top, top_parts
 
 SHAPE = (1024, 768)
 FINER = 2
@@ -123,7 +124,7 @@ def main(folder: Path) -> None:
     denim = woven(np.array([0.22, 0.31, 0.45]), 0.06) * (1 + 0.04 * smooth_noise(RNG, FABRIC, 60, 5))[..., None]
     jeans = Trousers(denim, 0.7, 2.6, 0.01)
     parts = [
-        skin_part(body, looks, covered(body, vest, jeans)),
+        skin_part(body, looks, covered(body, vest.hem, vest.sleeve, jeans, True)),
         hair_part(body, looks, 9000, RNG),
         *top_parts(body, vest),
         trousers_part(body, jeans),

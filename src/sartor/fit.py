@@ -2,9 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from sartor.errors import SartorError
+from sartor.statistics import Statistics, street_statistics
+from sartor.vocabulary import VOCABULARY
 
 Value = float | str | None
 
@@ -36,17 +39,25 @@ CONTROLS = {
     "sleeve": Control("0 is the shoulder, 0.5 the elbow, 1 the wrist", 0.0, 1.0, SLEEVE_CLASSES),
 }
 MEASUREMENTS = ("hem_left", "hem_right", "neck_depth", "neck_width", "shoulder_left", "shoulder_right", "sleeve")
+LENGTHS = ("hem", *MEASUREMENTS[:4], "shoulder", *MEASUREMENTS[4:])
+MASK_FLAGS = ("waist_mask", "neck_mask", "sleeve_mask")
+MOST_DEVIATIONS = 50
+
+
+def both_of(name: str) -> str:
+    return name.removesuffix("_left").removesuffix("_right")
 
 
 def control_of(name: str) -> Control:
-    return CONTROLS[name.removesuffix("_left").removesuffix("_right")]
+    return CONTROLS[both_of(name)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Fit:
     """Where a garment's edges go. An unset field keeps the garment's own proportions.
 
-    Names such as "hip" become numbers. Left is the wearer's, and a field for one side wins over the one for both.
+    Names such as "hip" become numbers, and "-2sd" counts in a data set's standard deviations. Left is the wearer's,
+    and a field for one side wins over the one for both. The last four fields are the diffusion engine's.
     """
 
     hem: Value = None
@@ -58,33 +69,74 @@ class Fit:
     shoulder_left: Value = None
     shoulder_right: Value = None
     sleeve: Value = None
+    waist_mask: bool = True  # the mask runs past the hem, which is then free of the mask's edge
+    neck_mask: bool = True
+    sleeve_mask: bool = True
+    labels: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
-        for name in (each.name for each in fields(self)):
+        for name in LENGTHS:
             if (value := getattr(self, name)) is not None:
-                object.__setattr__(self, name, _number(name, value))
+                object.__setattr__(self, name, _value(name, value))
+        for name in MASK_FLAGS:
+            if getattr(self, name) not in (True, False):
+                raise SartorError(f"{name} must be True or False, not {getattr(self, name)!r}.")
+        object.__setattr__(self, "labels", VOCABULARY.checked(self.labels or {}))
 
     @classmethod
     def nearest(cls, measured: Mapping[str, float | None]) -> "Fit":
         """The allowed fit that is closest to these measurements."""
-        return cls(**{name: control_of(name).held(value) for name, value in measured.items() if value is not None})
+        values: dict[str, Any] = held({name: value for name, value in measured.items() if value is not None})
+        return cls(**values)
 
-    def asked(self) -> dict[str, float]:
-        """The measurements that are set, side by side."""
-        values = {}
+    def but(self, name: str, value: Any) -> "Fit":
+        """A copy with one field changed."""
+        return replace(self, **{name: value})
+
+    def asked(self, statistics: Statistics | None = None) -> dict[str, float]:
+        """The measurements that are set, side by side. Those in deviations may lie outside the allowed range."""
+        asked = {}
         for name in MEASUREMENTS:
-            both = name.removesuffix("_left").removesuffix("_right")
-            values[name] = getattr(self, both) if getattr(self, name) is None else getattr(self, name)
-        return {name: value for name, value in values.items() if value is not None}
+            value = getattr(self, both_of(name)) if getattr(self, name) is None else getattr(self, name)
+            if isinstance(value, str):
+                value = (statistics or street_statistics()).value(name, float(value.removesuffix("sd")))
+            if value is not None:
+                asked[name] = value
+        return asked
 
 
-def _number(name: str, value: float | str) -> float:
+def check_plain(fit: Fit, statistics: Statistics | None = None) -> None:
+    """Refuse what only trained adapters can honour."""
+    if names := [
+        *(name for name in MASK_FLAGS if not getattr(fit, name)),
+        *(f"The label {name}" for name in fit.labels),
+    ]:
+        raise SartorError(
+            f"{names[0]} needs the diffusion engine with trained adapters; leave it out, or pass --adapters."
+        )
+    for name, value in fit.asked(statistics).items():
+        if control_of(name).held(value) != value:
+            raise SartorError(
+                f"{name} must be {control_of(name).choices}, and that many deviations come to {value:.2f}."
+            )
+
+
+def held(values: Mapping[str, float]) -> dict[str, float]:
+    return {name: control_of(name).held(value) for name, value in values.items()}
+
+
+def _value(name: str, value: float | str) -> float | str:
     control = control_of(name)
-    text = str(value).strip().lower().replace("_", "-").replace(" ", "-").replace("\N{MINUS SIGN}", "-")
+    text = str(value).strip().lower().replace("\N{MINUS SIGN}", "-")
+    word, deviations = text.replace("_", "-").replace(" ", "-"), text.endswith("sd")
     try:
-        number = control.names[text] if text in control.names else float(text)
+        number = control.names[word] if word in control.names else float(text.removesuffix("sd").replace("_", "-"))
     except ValueError:
         number = math.nan
+    if deviations:
+        if not abs(number) <= MOST_DEVIATIONS:
+            raise SartorError(f"{name} must be from -{MOST_DEVIATIONS}sd to {MOST_DEVIATIONS}sd, not {value!r}.")
+        return f"{number + 0.0:g}sd"
     if not control.least <= number <= control.most:
         raise SartorError(f"{name} must be {control.choices}, not {value!r}.")
     return number

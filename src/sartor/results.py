@@ -15,9 +15,8 @@ from sartor.measure import Measurement, Scene, measure_all, sleeve_class
 from sartor.measure.drawing import drawn
 from sartor.perception.person import REGION, Person
 from sartor.saving import save_picture
-from sartor.skeleton import both_sides
+from sartor.skeleton import COCO_JOINTS
 
-COCO_JOINTS = ("nose", *both_sides("eye", "ear", "shoulder", "elbow", "wrist", "hip", "knee", "ankle"))
 SAME = 0.03  # a request this near the garment's own value does not alter it
 
 

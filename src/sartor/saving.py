@@ -4,15 +4,15 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from xml.sax.saxutils import escape
 
 from PIL import Image, PngImagePlugin
 
 from sartor.errors import SartorError
+from sartor.files import replacing
 
-JPEG = {"quality": 95, "subsampling": 0}
+JPEG: dict[str, Any] = {"quality": 95, "subsampling": 0}
 OPTIONS: dict[str, dict[str, Any]] = {
     ".jpg": JPEG,
     ".jpeg": JPEG,
@@ -49,10 +49,8 @@ def save_picture(image: Image.Image, path: Path, fit: Mapping[str, Any], inputs:
     xmp = XMP.format(source_type=SOURCE_TYPE, fit=escape(json.dumps(fit)))
     text = PngImagePlugin.PngInfo()
     text.add_itxt("XML:com.adobe.xmp", xmp)
-    try:
-        with TemporaryDirectory(prefix=".sartor-", dir=path.parent) as folder:
-            draft = Path(folder) / f"draft{path.suffix}"
+    with replacing(path) as draft:
+        try:
             image.save(draft, xmp=xmp.encode(), pnginfo=text, **OPTIONS[path.suffix.lower()])
-            draft.replace(path)
-    except (OSError, ValueError) as error:
-        raise SartorError(f"Could not write {path} ({getattr(error, 'strerror', None) or error}).") from error
+        except ValueError as error:
+            raise SartorError(f"Could not write {path} ({error}).") from error

@@ -15,6 +15,9 @@ def both_sides(*names: str) -> tuple[str, ...]:
     return tuple(f"{side}_{name}" for name in names for side in SIDES)
 
 
+COCO_JOINTS = ("nose", *both_sides("eye", "ear", "shoulder", "elbow", "wrist", "hip", "knee", "ankle"))
+
+
 def other_side(name: str) -> str:
     """A joint's or a measurement's name, with left and right swapped."""
     return "_".join({"left": "right", "right": "left"}.get(word, word) for word in name.split("_"))

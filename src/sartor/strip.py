@@ -13,15 +13,20 @@ def fitted(image: Image.Image) -> Image.Image:
     return ImageOps.contain(image, (2 * HEIGHT, HEIGHT)) if image.height > HEIGHT or image.width > 2 * HEIGHT else image
 
 
-def strip(pictures: Sequence[Image.Image], captions: Sequence[tuple[str, str]]) -> Image.Image:
-    """Each caption is a title and a quieter line under it. All the pictures take the size of the first."""
+def strip(pictures: Sequence[Image.Image], captions: Sequence[tuple[str, str]], columns: int = 0) -> Image.Image:
+    """Each caption is a title and a quieter line under it. All the pictures take the size of the first.
+
+    They make one row, unless `columns` is given.
+    """
     width, height = fitted(pictures[0]).size
-    line = max(CAPTION * min(width, height) / 2, 14)
-    sheet = Image.new("RGB", (width * len(pictures), height + round(2.8 * line)), "white")
+    line, columns = max(CAPTION * min(width, height) / 2, 14), min(columns or len(pictures), len(pictures))
+    row = height + round(2.8 * line)
+    sheet = Image.new("RGB", (width * columns, row * -(-len(pictures) // columns)), "white")
     pen = ImageDraw.Draw(sheet)
     for place, (picture, (title, detail)) in enumerate(zip(pictures, captions, strict=True)):
-        sheet.paste(ImageOps.pad(picture, (width, height), color="white"), (place * width, 0))
-        middle = (place + 0.5) * width
-        pen.text((middle, height + 0.9 * line), title, "#1c1c1e", ImageFont.load_default(0.9 * line), "mm")
-        pen.text((middle, height + 1.95 * line), detail, "#6e6e73", ImageFont.load_default(0.72 * line), "mm")
+        left, top = place % columns * width, place // columns * row
+        sheet.paste(ImageOps.pad(picture, (width, height), color="white"), (left, top))
+        middle, below = left + width / 2, top + height
+        pen.text((middle, below + 0.9 * line), title, "#1c1c1e", ImageFont.load_default(0.9 * line), "mm")
+        pen.text((middle, below + 1.95 * line), detail, "#6e6e73", ImageFont.load_default(0.72 * line), "mm")
     return sheet

@@ -14,11 +14,12 @@ from sartor.drape.layers import Stage
 from sartor.drape.pattern import Pattern
 from sartor.drape.wearer import Wearer
 from sartor.errors import SartorError
-from sartor.fit import CONTROLS, Fit
+from sartor.fit import CONTROLS, Fit, check_plain
 from sartor.images import Photo, Source, read_photo
 from sartor.perception.garment import see_garment
+from sartor.perception.heads import see_person
 from sartor.perception.network import Network, best_device
-from sartor.perception.person import Person, see_person
+from sartor.perception.person import Person
 from sartor.results import Result, Seen, report
 from sartor.suitability import check_garment, check_person
 
@@ -50,6 +51,7 @@ class Tailor:
         """Dress `person` in `garment`. Both are paths or PIL images. `person_index` counts from 0 at the left."""
         if category not in (None, *CATEGORIES):
             raise SartorError(f"category must be one of {', '.join(CATEGORIES)}, not {category!r}.")
+        check_plain(fit or Fit())
         photo, product = read_photo(person, "person"), read_photo(garment, "garment")
         stage, pattern = self._prepared(photo, product, person_index)
         check_garment(product.name, pattern, category or pattern.garment.category, named_by_user=category is not None)

@@ -1,33 +1,30 @@
 """Rendered figures for the person head: exact labels, and the poses, bodies and bare tops that street photos lack."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from sartor.arrays import Array, blur, grow, mix, resize, shrink
 from sartor.body.fitting import DEPTH_SCALE
-from sartor.body.model import MARK_WEIGHTS, MARKS, SEEN_OFFSETS
 from sartor.body.posed import Body
 from sartor.drape.yoke import Neckline
+from sartor.figures.fabric import denim, dye, fabric, printed
+from sartor.figures.head import hair_part, mouth, random_looks, seen_joints, skin_part
+from sartor.figures.noise import photographed, plain_backdrop, smooth_noise
+from sartor.figures.poses import random_body
+from sartor.figures.scene import Lamp, lit
+from sartor.figures.trousers import FABRIC_SPAN, Trousers, covered, trousers_part
 from sartor.perception.layouts import HIP_RISE, PERSON
 from sartor.perception.person import REGION
-from sartor.skeleton import SIDE_SIGN, SIDES, Skeleton
-from tools.figures.clothes import FABRIC_SPAN, Top, Trousers, covered, top_parts, trousers_part
-from tools.figures.head import Looks, hair_part, mouth, skin_part
-from tools.figures.poses import random_body
-from tools.figures.scene import Lamp, lit
-from tools.heads.example import Example, photographed, placement, plain_backdrop, read_picture, smooth_noise, warped
-from tools.heads.fabric import dye, fabric, printed
+from sartor.skeleton import SIDES, Skeleton
+from tools.figures.clothes import Top, top_parts
+from tools.heads.example import Example, placement, read_picture, warped
 from tools.heads.people import CLOSE_TORSO, SHAPE, People
 
 FINER = 1.5  # drawn this much larger, then reduced
 FABRIC_SIDE = 600  # pixels
-SKIN_TONES = np.array([(0.95, 0.82, 0.74), (0.86, 0.68, 0.56), (0.66, 0.46, 0.34), (0.36, 0.24, 0.18)])
-HAIR_TONES = np.array([(0.08, 0.07, 0.07), (0.25, 0.16, 0.11), (0.5, 0.33, 0.2), (0.85, 0.72, 0.52)])
 CLOTHES = [REGION[name] for name in ("top", "bottom", "dress")]
-
-
-def _between(tones: Array, share: float) -> Array:
-    return np.array([np.interp(share, np.linspace(0, 1, len(tones)), channel) for channel in tones.T])
 
 
 class Figures:
@@ -46,10 +43,11 @@ class Figures:
         top, trousers = self._outfit(rng, backdrop.mean((0, 1)))
         points = _points(body)
         head = self._real_head(rng, points) if rng.random() < 0.7 and not from_behind else None
-        skin = head[2] if head else _between(SKIN_TONES, rng.random())
-        looks = Looks(skin, _between(HAIR_TONES, rng.random()), rng.uniform(-0.5, 0.35))
+        looks = random_looks(rng, 0.35)
+        looks = replace(looks, skin=head[2]) if head else looks
 
-        hidden = covered(body, top, trousers) | (bool(head) & (body.rest[:, 1] < mouth(body)[1]))
+        hidden = covered(body, top.hem, top.sleeve, trousers, max(top.dropped) < 0)
+        hidden |= bool(head) & (body.rest[:, 1] < mouth(body)[1])
         parts = [skin_part(body, looks, hidden), *top_parts(body, top)]
         parts += [trousers_part(body, trousers)] if trousers else []
         parts += [] if head else [hair_part(body, looks, 500, rng)]
@@ -81,13 +79,7 @@ class Figures:
         size = FABRIC_SIDE / FABRIC_SPAN
         upper, lower = (fabric(rng, (FABRIC_SIDE, FABRIC_SIDE), size) for _ in range(2))
         if rng.random() < 0.7:
-            denim = np.array([0.25, 0.35, 0.5]) * rng.uniform(0.4, 1.7) if rng.random() < 0.5 else dye(rng)
-            lower = (
-                denim
-                * (1 + 0.04 * smooth_noise(rng, lower.shape, 1.5) + 0.06 * smooth_noise(rng, lower.shape, 30, 3))[
-                    ..., None
-                ]
-            )
+            lower = denim(rng, lower.shape)
         if rng.random() < 0.15:
             upper = np.full_like(upper, np.minimum(backdrop * rng.uniform(0.97, 1.1), 1))
         if rng.random() < 0.3:
@@ -145,16 +137,11 @@ class Figures:
 
 
 def _points(body: Body) -> Array:
-    marks = body.place(np.array(list(body.rest_marks.values())) + SEEN_OFFSETS, MARK_WEIGHTS)
-    seen = dict(zip(MARKS, marks, strict=True))
+    seen = seen_joints(body)
     spine = (seen["left_hip"] + seen["right_hip"] - seen["left_shoulder"] - seen["right_shoulder"]) / 2
     for side in SIDES:
         seen[f"{side}_hip"] = seen[f"{side}_hip"] + spine * HIP_RISE / (1 - HIP_RISE)
-        corner = mouth(body) + np.array([0.04 * SIDE_SIGN[side], 0, 0])
-        seen[f"{side}_mouth"] = body.place(corner[None], MARK_WEIGHTS[[MARKS.index("nose")]])[0]
     points = np.array([[*seen[name], 1] for name in PERSON.points])
-    points[:, 2] = (
-        (points[:, 2] - (seen["left_shoulder"][2] + seen["right_shoulder"][2]) / 2) / body.scale / DEPTH_SCALE
-    )
+    points[:, 2] /= body.scale * DEPTH_SCALE
     points[:, :2] /= FINER
     return points

@@ -6,22 +6,12 @@ import cv2
 import numpy as np
 
 from sartor.arrays import Array, blur, mix, spread
+from sartor.figures.cuts import random_cut
+from sartor.figures.noise import photographed, plain_backdrop, random_crop, smooth_noise
+from sartor.figures.product_shots import LEFT_SLEEVE, RIGHT_SLEEVE, Shot, product_shot
 from sartor.perception.layouts import GARMENT
-from tools.heads.cuts import random_cut
-from tools.heads.example import (
-    SOME_GARMENT,
-    Example,
-    moved_points,
-    photographed,
-    placement,
-    plain_backdrop,
-    random_crop,
-    read_picture,
-    smooth_noise,
-    warped,
-)
+from tools.heads.example import SOME_GARMENT, Example, moved_points, placement, read_picture, warped
 from tools.heads.phone import KINDS
-from tools.heads.product_shots import LEFT_SLEEVE, RIGHT_SLEEVE, Shot, product_shot
 
 SHAPE = (392, 392)
 NO_POINTS = np.zeros((len(GARMENT.points), 4))

@@ -6,20 +6,11 @@ import cv2
 import numpy as np
 
 from sartor.arrays import Array, blur, continued, lightness, local_mean, mix, shrink, spread, tiled
+from sartor.figures.fabric import fabric, printed
+from sartor.figures.noise import photographed, plain_backdrop, random_crop
 from sartor.perception.layouts import PERSON
 from sartor.skeleton import SIDE_SIGN
-from tools.heads.example import (
-    UNKNOWN,
-    Example,
-    moved_points,
-    photographed,
-    placement,
-    plain_backdrop,
-    random_crop,
-    read_picture,
-    warped,
-)
-from tools.heads.fabric import fabric, printed
+from tools.heads.example import UNKNOWN, Example, moved_points, placement, read_picture, warped
 from tools.heads.street import StreetPhoto, training_photos
 
 SHAPE = (448, 336)

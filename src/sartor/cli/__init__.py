@@ -5,6 +5,7 @@ import sys
 import typer
 
 from sartor.cli.commands import demo, measure, sweep, try_on
+from sartor.cli.data import label, masks, prepare, synth
 from sartor.errors import SartorError
 
 app = typer.Typer(
@@ -16,6 +17,8 @@ app = typer.Typer(
 app.command("try")(try_on)
 for command in (measure, sweep, demo):
     app.command()(command)
+for step in (prepare, label, masks, synth):
+    app.command(rich_help_panel="Training")(step)
 
 
 def main() -> None:

@@ -1,10 +1,8 @@
 """The commands. Each checks what it can before it loads a model."""
 
-import json
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -19,16 +17,12 @@ from sartor.cli.options import (
     parse_sweep,
     with_fit_flags,
 )
-from sartor.cli.tables import number, print_measurements, print_report
+from sartor.cli.tables import number, print_json, print_measurements, print_report
 from sartor.errors import SartorError
 from sartor.fit import Fit
 from sartor.sample import LOOKS, PERSON
 from sartor.saving import check_output, save_picture
 from sartor.strip import fitted, strip
-
-
-def _print_json(result: dict[str, Any]) -> None:
-    typer.echo(json.dumps(result, indent=2))
 
 
 @with_fit_flags
@@ -47,7 +41,7 @@ def try_on(
     result = sartor.Tailor().try_on(person, garment, fit, category=category, person_index=person_index)
     result.save(output)
     if as_json:
-        return _print_json({"output": str(output)} | result.as_dict())
+        return print_json({"output": str(output)} | result.as_dict())
     print_report(result.report.items())
     return typer.echo(f"Wrote {output}")
 
@@ -65,7 +59,7 @@ def measure(
     if draw:
         save_picture(seen.draw(), draw, {"measurements": seen.values})
     if as_json:
-        return _print_json(seen.as_dict())
+        return print_json(seen.as_dict())
     return print_measurements(seen)
 
 
@@ -86,26 +80,22 @@ def sweep(
     if getattr(fit, name) is not None:
         raise SartorError(f"{name} is both set and varied; leave out --{name.replace('_', '-')}.")
     varied = [
-        each
-        for each, value in replace(fit, **{name: values[0]}).asked().items()
-        if each not in fit.asked() or each == name
+        each for each, value in fit.but(name, values[0]).asked().items() if each not in fit.asked() or each == name
     ]
     check_output(output, (person, garment))
     tailor, pictures, captions, rows, steps = sartor.Tailor(), [], [], [], []
     for value in values:
-        result = tailor.try_on(
-            person, garment, replace(fit, **{name: value}), category=category, person_index=person_index
-        )
+        result = tailor.try_on(person, garment, fit.but(name, value), category=category, person_index=person_index)
         achieved = [seen for each in varied if (seen := result.report[each].achieved) is not None]
         detail = f"measured {number(mean(achieved) if achieved else None)}" + (", altered" if result.altered else "")
         pictures.append(fitted(result.image))
-        captions.append((f"{name.replace('_', ' ')} {number(value)}", detail))
+        captions.append((f"{name.replace('_', ' ')} {value if isinstance(value, str) else number(value)}", detail))
         rows += [(each, result.report[each]) for each in varied]
         steps.append({"value": value} | result.as_dict())
     summary = {"vary": name, "steps": steps}
     save_picture(strip(pictures, captions), output, summary)
     if as_json:
-        return _print_json({"output": str(output)} | summary)
+        return print_json({"output": str(output)} | summary)
     print_report(rows)
     return typer.echo(f"Wrote {output}")
 
@@ -124,7 +114,7 @@ def demo(output: Output = Path("sartor-demo.jpg"), as_json: Json = False) -> Non
             strip(pictures, [("The photo", ""), *((look.title, look.flags) for look in LOOKS)]), output, summary
         )
     if as_json:
-        return _print_json({"output": str(output)} | summary)
+        return print_json({"output": str(output)} | summary)
     for look, result in zip(LOOKS, results, strict=True):
         typer.echo(f"{look.title}: {look.flags}")
         print_report(result.report.items())

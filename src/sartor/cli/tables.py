@@ -1,7 +1,8 @@
-"""Results as tables for the terminal."""
+"""Results for the terminal, as tables or as JSON."""
 
+import json
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
@@ -11,6 +12,10 @@ from sartor.fit import control_of
 
 if TYPE_CHECKING:
     from sartor.results import Row, Seen
+
+
+def print_json(result: dict[str, Any]) -> None:
+    print(json.dumps(result, indent=2))
 
 
 def number(value: float | None, missing: str = "unknown") -> str:

@@ -145,12 +145,13 @@ def hang_sleeve(body: Body, side: str, tube: Tube) -> Cloth:
     )
     _hand_over(weights, f"{side}_wrist", f"{side}_elbow", 1)
     points = _posed(body, tube.points, _smoothed(weights, 1.5, 1.5), _smoothed(snap, 2, 1.5))
-    return _folded(_taut(points, tube), tube.places, sleeve_folds(body, side, tube), body.scale)
+    hanging = float(smoothstep(0.2, 0.7, unit(body.marks[f"{side}_elbow"] - body.marks[f"{side}_shoulder"])[1]))
+    return _folded(_taut(points, tube, hanging), tube.places, sleeve_folds(body, side, tube), body.scale)
 
 
-def _taut(points: Array, tube: Tube) -> Array:
+def _taut(points: Array, tube: Tube, hanging: float) -> Array:
     """A sleeve's threads are pulled straight by its weight, so they bridge the hollows between the muscles."""
-    free = smoothstep(0.0, 0.1, tube.levels) * smoothstep(0.6, 0.4, tube.levels) * (0.5 + 0.5 * tube.slack)
+    free = smoothstep(0.0, 0.1, tube.levels) * smoothstep(0.6, 0.4, tube.levels) * (0.5 + 0.5 * tube.slack) * hanging
     for span in BRIDGES:
         outward, rows = grid_normals(points), int(3 * span / ROW)
         longer = np.pad(points, ((rows, rows), (0, 0), (0, 0)), "reflect", reflect_type="odd")

@@ -17,13 +17,13 @@ from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
 from sartor.drape.pockets import caught
 from sartor.drape.recut import Recut, Trimmings, binding, recut_panel
 from sartor.drape.sleeves import cuff_distance, made_sleeve, resting_points
-from sartor.drape.tubes import seam, sleeve_tube, torso_tube, tucked
+from sartor.drape.tubes import NECK_BASE, seam, sleeve_tube, torso_tube, tucked
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
 NEEDS_CAP = 0.6  # to cover more of a shoulder than this, a sleeveless top gets a cap
 MOST_STRETCH = 1.06
-PAST_NECKLINE = 0.015  # torso lengths of skin that show past its end, on the slope of the shoulder
+PAST_NECKLINE = 0.01  # torso lengths of skin that show past its ends, on the slope of the shoulders
 CAP_SLEEVE = 0.2  # torso lengths
 
 
@@ -128,9 +128,11 @@ class _Sewing:
             # A V is deepest at its point, which on a turned body is off the line between the joints.
             neckline = replace(neckline, depth=float(depth), middle=float(np.clip(middle, -0.02, 0.02)))
         if "neck_width" in self.asked:
-            quarter = (skeleton["left_shoulder"] - skeleton["right_shoulder"]) / 4
-            left, right = (self.cloth.place_at(skeleton.at(0, 0.03) + sign * quarter)[0] for sign in (1, -1))
-            half = self.asked["neck_width"] * max(float(left - right), 0.25) - PAST_NECKLINE
+            # The neckline ends on the ring of the tube that is as wide in the picture as was asked.
+            rings = (self.tube.levels > NECK_BASE - 0.05) & (self.tube.levels < 0.05)
+            seen = np.maximum.accumulate(np.ptp(skeleton.locate(self.cloth.points[rings, :, :2])[..., 0], axis=1))
+            wanted = self.asked["neck_width"] * skeleton.shoulder_width / skeleton.torso - PAST_NECKLINE
+            half = float(np.interp(wanted, seen, self.tube.edge(self.tube.levels[rings])))
             # A wide neckline cannot be higher at the front than where it crosses the shoulders.
             depth = neckline.depth if "neck_depth" in self.asked else max(neckline.depth, 0.5 * half - 0.17)
             neckline = replace(neckline, half_width=half, depth=depth)

@@ -55,10 +55,12 @@ def recut_neckline(recut: Recut, tube: Tube, own: Neckline, new: Neckline, has_s
     if has_shoulders or new.depth < own.depth - 0.1:
         reach = max(own.half_width + 0.01, new.half_width + 0.03)
         recut.added.append(lambda points: (np.abs(points[..., 0]) < reach) & (points[..., 1] < YOKE_BOTTOM + 0.1))
-        opening = new.opening(tube)
+        opening, collar = new.opening(tube), max(new.half_width, 0.14)
         # Beside the opening, only a collar is above the top of the shoulder.
         recut.removed.append(
-            lambda points: opening(points) & (np.abs(points[..., 0] - new.middle) < max(new.half_width, 0.14))
+            lambda points: (
+                opening(points) & ((np.abs(points[..., 0] - new.middle) < collar) | (points[..., 1] < NECK_BASE))
+            )
         )
     else:
         dip = Neckline(new.depth, 2 * new.half_width, 2.0, new.middle)

@@ -5,7 +5,7 @@ import numpy as np
 from sartor.arrays import Array
 from sartor.fit import SLEEVE_CLASSES
 from sartor.measure.scene import Measurement, Scene, disc
-from sartor.skeleton import SIDES
+from sartor.skeleton import SIDES, other_side
 
 SHOULDER_RADIUS = 0.09  # torso lengths, which unlike shoulder widths do not shrink as a person turns
 PROBE_RADIUS = 0.03  # torso lengths
@@ -13,27 +13,30 @@ LEAST_SEEN = 0.2  # of a disc
 ALONG = np.linspace(0, 1, 201)
 CLASS_PROBES = np.linspace(0, 1, 5)
 PROBE_SLACK = 0.03  # of the arm: a cuff that ends on a probe counts as reaching it
+PAST_ELBOW = 0.35  # of the forearm: from here on it can lie over the upper arm
 MOST_HIDDEN = 0.12  # of the arm that may be out of sight at the cuff
 
 
-def _cover(scene: Scene, points: Array) -> Array:
-    """The garment's share of the person in each disc; NaN where too little of them shows."""
-    garment = scene.on_garment(points).sum(-1)
-    person = garment + scene.on(points, "skin").sum(-1)
+def _cover(scene: Scene, points: Array, covered: Array) -> Array:
+    """The garment's share of the person in each disc; NaN where too little is seen and not `covered`."""
+    garment = (scene.on_garment(points) & ~covered).sum(-1)
+    person = garment + (scene.on(points, "skin") & ~covered).sum(-1)
     return np.where(person > LEAST_SEEN * points.shape[-2], garment / np.maximum(person, 1), np.nan)
 
 
 def shoulder(scene: Scene, side: str) -> Measurement:
     centre, radius = scene.skeleton[f"{side}_shoulder"], SHOULDER_RADIUS * scene.skeleton.torso
-    cover = float(_cover(scene, disc(centre, radius)))
+    points = disc(centre, radius)
+    cover = float(_cover(scene, points, scene.on_forearm(points) | scene.on_face(points)))
     return Measurement() if np.isnan(cover) else Measurement(cover, discs=[(centre, radius, cover > 0.5)])
 
 
 def sleeve(scene: Scene) -> Measurement:
     """Measured on the arm that shows most skin, or on the other if that one's cuff is hidden."""
     radius = PROBE_RADIUS * scene.skeleton.torso
-    covers = {side: _cover(scene, disc(scene.skeleton.along_arm(side, ALONG), radius)) for side in SIDES}
-    for side in sorted(SIDES, key=lambda side: -np.nansum(1 - covers[side])):
+    covers = {side: _arm_cover(scene, side, radius) for side in SIDES}
+    skin = {side: _skin_shown(scene, side, covers[side]) for side in SIDES}
+    for side in sorted(SIDES, key=lambda side: -skin[side]):
         if (length := _cuff(covers[side])) is not None:
             probes = scene.skeleton.along_arm(side, CLASS_PROBES)
             reached = _probes_reached(length)
@@ -48,6 +51,20 @@ def sleeve(scene: Scene) -> Measurement:
                 discs,
             )
     return Measurement()
+
+
+def _arm_cover(scene: Scene, side: str, radius: float) -> Array:
+    """A forearm that is raised hides its own upper arm, and may hide the other."""
+    points = disc(scene.skeleton.along_arm(side, ALONG), radius)
+    own = scene.on_forearm(points, [side], PAST_ELBOW) & (ALONG[:, None] < 0.45)
+    other = scene.on_forearm(points, [other_side(side)]) & (ALONG[:, None] < 0.6)
+    return _cover(scene, points, own | other)
+
+
+def _skin_shown(scene: Scene, side: str, cover: Array) -> float:
+    """In pixels along the arm, so that one that points at the camera counts for less."""
+    steps = np.linalg.norm(np.gradient(scene.skeleton.along_arm(side, ALONG), axis=0), axis=1)
+    return float(np.nansum((1 - cover) * steps))
 
 
 def _cuff(cover: Array) -> float | None:

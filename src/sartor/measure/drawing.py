@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from sartor.arrays import Array
+from sartor.fit import both_of
 from sartor.measure.scene import Measurement
 
 COLOURS = {
@@ -34,7 +35,7 @@ def drawn(
     for name, measurement in measurements.items():
         if measurement.value is None:
             continue
-        colour = COLOURS[name.removesuffix("_left").removesuffix("_right")]
+        colour = COLOURS[both_of(name)]
         for centre, radius, clothed in measurement.discs:
             box = to_photo(centre + np.array([[-radius], [radius]]))
             pen.ellipse(box.ravel().tolist(), outline=colour if clothed or name != "sleeve" else BARE, width=width)

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from sartor.arrays import Array, connected_to
+from sartor.arrays import Array, connected_to, grow, shrink
 from sartor.measure.scene import Measurement, Scene
 
 STEP = 0.004  # torso lengths
 ACROSS, DOWN = np.meshgrid(np.arange(-0.44, 0.441, STEP), np.arange(-0.4, 0.7, STEP))
 THROAT = 0.12  # torso lengths to either side of the middle
 CHIN = -0.2  # torso lengths: skin above this is face or upper neck, and says nothing of the width
-LOOK_PAST = 4  # steps beyond the skin's edge, to see what bounds it
+SLIVER = 2  # steps: half the width of a strip of skin too thin to count
+LOOK_PAST = 6  # steps beyond the skin's edge, to see what bounds it
 
 
 def neckline(scene: Scene) -> tuple[Measurement, Measurement]:
@@ -33,7 +34,8 @@ def neckline(scene: Scene) -> tuple[Measurement, Measurement]:
     elif DOWN[row, 0] < CHIN:
         return depth, Measurement()
     level = (min(CHIN, DOWN[row, 0] - 0.08) < DOWN) & (DOWN[row, 0] >= DOWN)
-    return depth, _width(scene, skin & level, hidden)
+    neck = grow(shrink(skin, SLIVER), SLIVER) & level & ~scene.on_face(points)
+    return depth, _width(scene, neck, hidden) if neck.any() else Measurement()
 
 
 def _width(scene: Scene, skin: Array, hidden: Array) -> Measurement:

@@ -1,6 +1,6 @@
 """What the measurements look at, and what each gives back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,7 +9,11 @@ import numpy as np
 from sartor.arrays import Array, in_frame, pick
 from sartor.skeleton import SIDES, Skeleton
 
-FOREARM_RADIUS = 0.085  # torso lengths
+# In torso lengths.
+FOREARM_RADIUS, HAND_RADIUS = 0.085, 0.11
+FACE_RADII = (0.2, 0.28)
+CHIN = 0.16  # below the nose
+FINGERS = 1.6  # from the wrist, for each unit to the knuckles
 
 
 @dataclass(frozen=True)
@@ -42,18 +46,36 @@ class Scene:
         """Outside the picture, or under hair or a bag."""
         return self.on(points, "hair", "other") | ~in_frame(self.shape, points)
 
-    def on_forearm(self, points: Array) -> Array:
-        """On a forearm or a hand, which may lie over the torso."""
-        near = np.zeros(points.shape[:-1], bool)
-        for side in SIDES:
+    def on_forearm(self, points: Array, sides: Iterable[str] = SIDES, start: float = 0.0) -> Array:
+        """On a forearm, from the share `start` of it, or on a hand. Either may lie over the rest of the body."""
+        near, torso = np.zeros(points.shape[:-1], bool), self.skeleton.torso
+        for side in sides:
             elbow, wrist = self.skeleton[f"{side}_elbow"], self.skeleton[f"{side}_wrist"]
-            reach = 1.35 * (wrist - elbow)
-            share = np.clip((points - elbow) @ reach / max(reach @ reach, 1e-9), 0, 1)
-            near |= (
-                np.linalg.norm(points - elbow - share[..., None] * reach, axis=-1)
-                < FOREARM_RADIUS * self.skeleton.torso
-            )
+            knuckles = self.skeleton.joints.get(f"{side}_hand", wrist + 0.2 * (wrist - elbow))
+            near |= _from_line(points, elbow + start * (wrist - elbow), wrist) < FOREARM_RADIUS * torso
+            near |= _from_line(points, wrist, wrist + FINGERS * (knuckles - wrist)) < HAND_RADIUS * torso
         return near & self.on(points, "skin", "top", "dress")
+
+    def on_face(self, points: Array) -> Array:
+        if "nose" not in self.skeleton.joints:
+            return np.zeros(points.shape[:-1], bool)
+        centre, radii, tilt = face_oval(self.skeleton)
+        turn = np.array([[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]])
+        return np.square((points - centre) @ turn / radii).sum(-1) < 1
+
+
+def face_oval(skeleton: Skeleton) -> tuple[Array, Array, float]:
+    """Its centre and two radii in pixels, and its tilt in radians."""
+    across = skeleton["left_eye"] - skeleton["right_eye"]
+    tilt = float(np.clip(np.arctan2(across[1], abs(across[0]) + 0.03 * skeleton.torso), -0.5, 0.5))
+    radii, up = skeleton.torso * np.array(FACE_RADII), np.array([np.sin(tilt), -np.cos(tilt)])
+    toward_ears = np.array([0.3 * (skeleton.between("ear") - skeleton["nose"])[0], 0])
+    return skeleton["nose"] + toward_ears + (radii[1] - CHIN * skeleton.torso) * up, radii, tilt
+
+
+def _from_line(points: Array, start: Array, end: Array) -> Array:
+    share = np.clip((points - start) @ (end - start) / max((end - start) @ (end - start), 1e-9), 0, 1)
+    return np.linalg.norm(points - start - share[..., None] * (end - start), axis=-1)
 
 
 def disc(centre: Array, radius: float) -> Array:

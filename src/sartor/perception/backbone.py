@@ -20,11 +20,12 @@ class Backbone(torch.nn.Module):
         from transformers import Dinov2Model
         from transformers.utils import logging
 
-        from sartor.hub import model_folder
+        from sartor.hub import model_file
 
         super().__init__()
         logging.disable_progress_bar()
-        self.model = Dinov2Model.from_pretrained(model_folder(MODEL)).eval()
+        folder = [model_file(MODEL, file) for file in ("config.json", "model.safetensors")][-1].parent
+        self.model = Dinov2Model.from_pretrained(folder).eval()
 
     def forward(self, pixels: Tensor) -> Tensor:
         """uint8 (batch, height, width, 3), sides divisible by PATCH, to (batch, rows, columns, CHANNELS)."""

@@ -1,13 +1,17 @@
 """Run the backbone and a head on a picture."""
 
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
 
+import numpy as np
 import torch
 from safetensors.torch import load
 
 from sartor.arrays import Array
+from sartor.errors import SartorError
 from sartor.perception.backbone import Backbone
+from sartor.perception.batching import Batcher
 from sartor.perception.head import Head, HeadLayout, HeadOutput
 from sartor.perception.layouts import GARMENT, PERSON
 
@@ -26,7 +30,17 @@ def best_device() -> str:
     return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 
 
-def _precision(device: str) -> torch.dtype:
+def checked_device(device: str) -> str:
+    try:
+        torch.empty(0, device=device)
+    except (RuntimeError, AssertionError) as error:
+        raise SartorError(
+            f"There is no device {device!r} here; use cpu, or cuda or mps on a machine with one."
+        ) from error
+    return device
+
+
+def fast_precision(device: str) -> torch.dtype:
     """The heads learned from bfloat16 features, which take half the time on a CPU that has the instructions."""
     features = torch.cpu.get_capabilities()
     return (
@@ -38,8 +52,8 @@ def _precision(device: str) -> torch.dtype:
 
 class Network:
     def __init__(self, device: str) -> None:
-        self.device = device
-        self.backbone = Backbone().to(device, _precision(device))
+        self.device, self._batcher = checked_device(device), Batcher()
+        self.backbone = Backbone().to(device, fast_precision(device))
         self.heads = {layout: Head(layout).eval().to(device) for layout in (PERSON, GARMENT)}
         for layout, head in self.heads.items():
             head.load_state_dict(load((files("sartor") / f"assets/{layout.name}.safetensors").read_bytes()))
@@ -47,18 +61,31 @@ class Network:
     def read(self, layout: HeadLayout, picture: Array) -> Reading:
         return self.read_with([layout], picture)[0]
 
-    @torch.inference_mode()
     def read_with(self, layouts: list[HeadLayout], picture: Array) -> list[Reading]:
-        """Several heads on one backbone pass. `picture` is uint8 RGB, with sides divisible by the backbone's patch."""
-        pixels = torch.tensor(picture, device=self.device)[None]
+        """Several heads on one backbone pass. `picture` is uint8 RGB, with sides divisible by the backbone's patch.
+
+        On a GPU, pictures of one shape that several threads bring at once are read as one batch.
+        """
+        if self.device == "cpu":
+            return self.read_all(layouts, [picture])[0]
+        return self._batcher.run((*layouts, picture.shape), partial(self.read_all, layouts), picture)
+
+    @torch.inference_mode()
+    def read_all(self, layouts: list[HeadLayout], pictures: list[Array]) -> list[list[Reading]]:
+        pixels = torch.tensor(np.stack(pictures), device=self.device)
         features = self.backbone(pixels).float()
-        return [_reading(layout, self.heads[layout](pixels, features)) for layout in layouts]
+        readings = [_readings(layout, self.heads[layout](pixels, features)) for layout in layouts]
+        return [list(each) for each in zip(*readings, strict=True)]
 
 
-def _reading(layout: HeadLayout, output: HeadOutput) -> Reading:
-    return Reading(
-        output.regions[0].softmax(0).permute(1, 2, 0).contiguous().cpu().numpy(),
-        dict(zip(layout.points, output.points()[0].cpu().numpy().astype(float), strict=True)),
-        output.chests[0].cpu().numpy(),
-        dict(zip(layout.kinds, output.kinds[0].softmax(0).tolist(), strict=True)),
-    )
+def _readings(layout: HeadLayout, output: HeadOutput) -> list[Reading]:
+    parts = output.regions.softmax(1).permute(0, 2, 3, 1), output.points(), output.chests, output.kinds.softmax(1)
+    return [
+        Reading(
+            regions,
+            dict(zip(layout.points, points.astype(float), strict=True)),
+            chests,
+            dict(zip(layout.kinds, kinds.tolist(), strict=True)),
+        )
+        for regions, points, chests, kinds in zip(*(part.contiguous().cpu().numpy() for part in parts), strict=True)
+    ]

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from sartor.arrays import Array, blur, distance_to, mix, pixel_grid, remap, smoothstep
+from sartor.figures.cuts import MIRROR, Cut, curve, whole
+from sartor.figures.fabric import dye, fabric, printed
+from sartor.figures.noise import smooth_noise
 from sartor.perception.layouts import GARMENT
-from tools.heads.cuts import MIRROR, Cut, curve, whole
-from tools.heads.example import smooth_noise
-from tools.heads.fabric import dye, fabric, printed
 
 SIDE = 588  # pixels
 FRONT, LEFT_SLEEVE, RIGHT_SLEEVE, INSIDE = range(1, 5)
@@ -20,7 +20,7 @@ class Shot:
     colour: Array
     cover: Array  # 0 to 1
     regions: Array
-    points: Array  # as in Example
+    points: Array  # (points, 4): x, y, 0, and 1 if the garment has such a point
 
 
 class _Canvas:

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from sartor.arrays import Array, mix, pixel_grid, smoothstep
-from tools.heads.example import random_crop, smooth_noise
+from sartor.figures.noise import random_crop, smooth_noise
 
 
 def dye(rng: np.random.Generator) -> Array:
@@ -50,6 +50,11 @@ def fabric(rng: np.random.Generator, shape: tuple[int, ...], size: float) -> Arr
                 cloth[int(rng.uniform(0.25, 0.7) * shape[0]) :] = dye(rng)
     heather = rng.uniform(0, 0.025) * smooth_noise(rng, shape, 1.5, rng.uniform(1, 4))
     return np.asarray(cloth + heather[..., None], np.float32)
+
+
+def denim(rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
+    colour = np.array([0.25, 0.35, 0.5]) * rng.uniform(0.4, 1.7) if rng.random() < 0.5 else dye(rng)
+    return colour * (1 + 0.04 * smooth_noise(rng, shape, 1.5) + 0.06 * smooth_noise(rng, shape, 30, 3))[..., None]
 
 
 def printed(rng: np.random.Generator, cloth: Array, centre: Array, size: float, picture: Array) -> Array:

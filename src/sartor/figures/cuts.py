@@ -7,6 +7,7 @@ import numpy as np
 from sartor.arrays import Array, unit
 
 ARM = 1.05  # torso lengths from the shoulder's tip to the wrist
+STYLES = {"sleeved": 0.68, "sleeveless": 0.13, "straps": 0.12, "halter": 0.025, "bardot": 0.045}  # how often
 MIRROR = np.array([-1, 1])
 
 
@@ -44,9 +45,9 @@ class Cut:
     wearer: dict[str, Array]  # the left side's neck, tip, armpit and hip
 
 
-def random_cut(rng: np.random.Generator, flat: bool, dress: bool) -> Cut:
+def random_cut(rng: np.random.Generator, flat: bool, dress: bool, styles: dict[str, float] = STYLES) -> Cut:
     """`flat` garments lie on a table, and so are wider than those on an invisible mannequin."""
-    style = str(rng.choice(["sleeved", "sleeveless", "straps", "halter", "bardot"], p=[0.68, 0.13, 0.12, 0.025, 0.045]))
+    style = str(rng.choice(list(styles), p=list(styles.values())))
     collars = ["crew", "scoop", "vee", "boat", "square", "high", "shirt", "hood"]
     collar = str(rng.choice(collars, p=[0.28, 0.17, 0.24, 0.05, 0.03, 0.11, 0.09, 0.03]))
     loose = rng.beta(1.3, 2.5)

@@ -10,6 +10,7 @@ from sartor.arrays import Array, blur, pick, smoothstep, unit
 from sartor.body.raster import rasterise
 
 GAMMA = 2.2
+CLOTH_GLOSS = 0.004
 # From places on a part to its colour, its region's index, and whether there is anything there.
 Paint = Callable[[Array], tuple[Array, Array, Array]]
 

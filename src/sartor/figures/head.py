@@ -5,15 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from sartor.arrays import Array, mix, smoothstep, unit
-from sartor.body.model import BONES, body_model
+from sartor.body.model import BONES, MARK_WEIGHTS, MARKS, SEEN_OFFSETS, body_model
 from sartor.body.posed import Body
+from sartor.figures.scene import Part
+from sartor.perception.layouts import PERSON
 from sartor.perception.person import REGION
-from sartor.skeleton import SIDES
-from tools.figures.scene import Part
+from sartor.skeleton import SIDE_SIGN, SIDES
 
 MOUTH_BELOW_NOSE = 0.067  # torso lengths
 STRAND_POINTS = 22
 UNDER_CLOTHES = 0.045  # torso lengths
+SKIN_TONES = np.array([(0.95, 0.82, 0.74), (0.86, 0.68, 0.56), (0.66, 0.46, 0.34), (0.36, 0.24, 0.18)])
+HAIR_TONES = np.array([(0.08, 0.07, 0.07), (0.25, 0.16, 0.11), (0.5, 0.33, 0.2), (0.85, 0.72, 0.52)])
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,25 @@ class Looks:
     skin: Array
     hair: Array
     hair_length: float  # the level, on the resting body, at which it ends
+
+
+def random_looks(rng: np.random.Generator, longest_hair: float) -> Looks:
+    skin, hair = (
+        np.array([np.interp(share, np.linspace(0, 1, len(tones)), channel) for channel in tones.T])
+        for tones, share in zip((SKIN_TONES, HAIR_TONES), rng.random(2), strict=True)
+    )
+    return Looks(skin, hair, rng.uniform(-0.5, longest_hair))
+
+
+def seen_joints(body: Body) -> dict[str, Array]:
+    """Where a perfect reader would see each joint: x, y and depth, in pixels."""
+    marks = body.place(np.array(list(body.rest_marks.values())) + SEEN_OFFSETS, MARK_WEIGHTS)
+    seen = dict(zip(MARKS, marks, strict=True))
+    for side in SIDES:
+        corner = mouth(body) + np.array([0.04 * SIDE_SIGN[side], 0, 0])
+        seen[f"{side}_mouth"] = body.place(corner[None], MARK_WEIGHTS[[MARKS.index("nose")]])[0]
+    behind = (seen["left_shoulder"][2] + seen["right_shoulder"][2]) / 2
+    return {name: seen[name] - [0, 0, behind] for name in PERSON.points}
 
 
 def mouth(body: Body) -> Array:

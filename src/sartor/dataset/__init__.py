@@ -1,0 +1,1 @@
+"""Training sets: reading catalogues, preparing, labelling and masking them, and rendering synthetic ones."""

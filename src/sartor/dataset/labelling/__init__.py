@@ -1,0 +1,1 @@
+"""Answering the vocabulary's questions about each photo of a prepared set."""

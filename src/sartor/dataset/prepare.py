@@ -1,0 +1,112 @@
+"""Turn pairs of photos into a training set: regions, joints, measurements and their statistics."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from sartor.dataset.layouts import Pair, find_pairs
+from sartor.dataset.overview import write_overview
+from sartor.dataset.store import PreparedSet, Worn
+from sartor.errors import SartorError, WriteError
+from sartor.files import write_text
+from sartor.images import Photo, read_photo
+from sartor.measure import Scene, measure_all
+from sartor.perception.choice import person_reader
+from sartor.perception.garment import see_garment
+from sartor.perception.network import Network, best_device
+from sartor.perception.person import Person
+from sartor.suitability import check_person
+from sartor.view import View
+from sartor.work import for_each
+
+STORED_TORSO = 640  # pixels, at the most: enough for a 1024-pixel crop
+STORED_GARMENT = 1024  # pixels on the longer side, at the most
+CPU_WORKERS, GPU_WORKERS = 2, 16  # on a GPU, the pictures that wait together are read as one batch
+SKIPPED = "skipped.jsonl"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    pairs: int
+    new: int
+    skipped: list[dict[str, str]]  # each with its photos and the reason
+
+
+def prepare(
+    source: Path, folder: Path, perception: str = "heads", device: str | None = None, workers: int | None = None
+) -> Outcome:
+    """A pair that is done, and whose photos have not changed, is not done again."""
+    pairs, device = find_pairs(source), device or best_device()
+    network = Network(device)
+    see_person = person_reader(perception, network)
+    skipped: dict[str, dict[str, str]] = {}
+    with PreparedSet.written(folder, {"command": "prepare", "perception": perception}) as prepared:
+        _check_same_source(prepared, pairs, source)
+
+        def add(pair: Pair) -> None:
+            try:
+                if pair.fault or pair.category == "bottom":
+                    raise SartorError(pair.fault or f"{pair.garment} is listed as trousers or a skirt.")
+                origin = _origin(pair)
+                photo, product = read_photo(pair.person, "person"), read_photo(pair.garment, "garment")
+                garment = see_garment(network, product)
+                if (category := pair.category or garment.category) == "bottom":
+                    raise SartorError(f"{pair.garment} shows trousers or a skirt.")
+                person = see_person(photo, None)
+                check_person(photo.name, person)
+                small = View.whole(garment.picture.shape, min(STORED_GARMENT / max(garment.picture.shape), 1))
+                entry = prepared.store(pair.id, _worn(photo, person), small.of(garment.picture))
+                prepared.manifest.add(entry | {"split": pair.split, "category": category, "source": origin})
+            except WriteError:
+                raise
+            except SartorError as error:
+                skipped[pair.id] = {
+                    "id": pair.id,
+                    "person": str(pair.person),
+                    "garment": str(pair.garment),
+                    "reason": str(error),
+                }
+
+        wanted = [pair for pair in pairs if not _is_done(prepared, pair)]
+        for_each(add, wanted, "Preparing", workers or (CPU_WORKERS if device == "cpu" else GPU_WORKERS))
+        reasons = [skipped[pair.id] for pair in pairs if pair.id in skipped]
+        write_text(folder / SKIPPED, "".join(json.dumps(each) + "\n" for each in reasons))
+        if len(reasons) == len(pairs):
+            raise SartorError(f"None of the pairs could be used; {folder / SKIPPED} says why. {reasons[0]['reason']}")
+        prepared.finish([pair.id for pair in pairs if pair.id not in skipped])
+        write_overview(prepared, reasons)
+        return Outcome(len(prepared.manifest), len(wanted) - len(reasons), reasons)
+
+
+def _check_same_source(prepared: PreparedSet, pairs: list[Pair], source: Path) -> None:
+    """Pairs that the source no longer has leave the manifest, so another source would wipe it."""
+    if prepared.manifest and not any(pair.id in prepared.manifest for pair in pairs):
+        raise SartorError(f"{prepared.folder} holds other pairs than those in {source}; name a new folder.")
+
+
+def _origin(pair: Pair) -> dict[str, object]:
+    """The photos, and a stamp that changes when they do."""
+    stats = [path.stat() for path in (pair.person, pair.garment) if path.is_file()]
+    stamp = [value for stat in stats for value in (stat.st_size, stat.st_mtime_ns)]
+    return {"person": str(pair.person), "garment": str(pair.garment), "stamp": stamp}
+
+
+def _is_done(prepared: PreparedSet, pair: Pair) -> bool:
+    if pair.fault or not prepared.has(pair.id):
+        return False
+    entry = prepared.manifest[pair.id]
+    return bool(entry["source"]["stamp"] == _origin(pair)["stamp"] and entry["split"] == pair.split)
+
+
+def _worn(photo: Photo, person: Person) -> Worn:
+    torso = person.skeleton.torso / person.view.scale.mean()
+    stored = View.whole(photo.pixels.shape, min(STORED_TORSO / torso, 1))
+    box = View.around(person.view.corners * stored.scale, stored.shape)
+    regions = np.zeros(stored.shape, np.uint8)
+    regions[box.box] = cv2.resize(person.labels, box.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+    pose = person.pose.moved(lambda point: stored.from_photo(person.view.to_photo(point)))
+    measured = measure_all(Scene(person.regions, person.skeleton))
+    return Worn(stored.of(photo.pixels), regions, pose, {name: each.value for name, each in measured.items()})

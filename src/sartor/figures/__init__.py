@@ -1,0 +1,1 @@
+"""Rendered people and product shots, for synthetic data sets and for training the heads."""

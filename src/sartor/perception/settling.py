@@ -1,0 +1,65 @@
+"""Mend a person's regions by what is known of clothes."""
+
+import numpy as np
+
+from sartor.arrays import Array, connected_to, grow, large_pieces, pixel_grid, resize, shrink, smoothstep
+from sartor.perception.edges import colour_shares
+from sartor.perception.person import REGION
+from sartor.skeleton import Skeleton
+
+HIGHEST_WAIST = (0.5, 0.42)  # torso lengths below the shoulders: from possible to impossible
+FALSE_HAIR = (10, 30)  # how many times commoner a colour is on the top than on the head
+SCRAP = 0.012  # square torso lengths
+
+
+def without_false_hair(picture: Array, chances: Array, skeleton: Skeleton) -> Array:
+    """Between long locks the top shows through. Its colours are common on the top, and absent from the head."""
+    small = resize(picture, chances.shape)
+    down = skeleton.locate(pixel_grid(chances.shape) * np.divide(picture.shape[0], chances.shape[0]))[..., 1]
+    hair, cloth = chances[..., REGION["hair"]], chances[..., [REGION["top"], REGION["dress"]]].sum(-1)
+    on_head = shrink(hair > 0.7, 2) & (down < -0.2)
+    if on_head.sum() < 200:
+        return chances
+    locks = (hair > 0.05) & (down > -0.2)
+    of_hair, of_cloth = colour_shares(small, np.dstack([on_head, cloth > 0.9]), np.argwhere(locks)).T
+    moved = hair[locks] * smoothstep(*FALSE_HAIR, of_cloth / (of_hair + 2e-4))
+    chances[locks, REGION["hair"]] -= moved
+    chances[locks, REGION["top" if chances[..., REGION["top"]].any() else "dress"]] += moved
+    return chances
+
+
+def settled(chances: Array, skeleton: Skeleton) -> Array:
+    """One person only, in either one piece or separates."""
+    across, down = np.moveaxis(skeleton.locate(pixel_grid(chances.shape)).astype(np.float32), -1, 0)
+    trunk = np.abs(across) < 0.25
+    figure = chances[..., 0] < 0.5
+    stray = ~grow(connected_to(grow(figure, 0.04 * skeleton.torso), trunk & (down > -0.5)), 1)
+    chances[stray] = np.eye(chances.shape[2])[0]
+
+    # A scrap of another region on the torso is part of the top: a trim, a print or a shadow.
+    labels = chances.argmax(-1)
+    by_top = grow(np.isin(labels, [REGION["top"], REGION["dress"]]), 1.5) & (down > -0.2) & (down < 1.3)
+    for name in ("hair", "bottom", "shoes", "other"):
+        region = labels == REGION[name]
+        scraps = grow(connected_to(region & ~large_pieces(region, SCRAP * skeleton.torso**2), by_top), 1.5)
+        chances[scraps, REGION["top"]] += chances[scraps, REGION[name]]
+        chances[scraps, REGION[name]] = 0
+
+    top, bottom, dress = (chances[..., REGION[name]] for name in ("top", "bottom", "dress"))
+    # No waistband is on the chest: that is a denim shirt, or a bib.
+    too_high = smoothstep(*HIGHEST_WAIST, down)
+    top += bottom * too_high
+    bottom *= 1 - too_high
+    chest, skirt = trunk & (np.abs(down - 0.35) < 0.2), trunk & (down > 1) & (down < 1.9)
+    above = dress[chest].sum() / ((top + dress)[chest].sum() + 1)
+    if dress[skirt].sum() < 0.7 * bottom[skirt].sum() + 0.15 * top[skirt].sum() + 1:
+        # Without a dress, what looked like one belongs to the top or the bottom, whichever is likelier there.
+        lower = (bottom + 0.05 * np.clip((down - 0.55) / 0.4, 0, 1)) / (top + bottom + 0.05)
+        bottom += dress * lower
+        top += dress * (1 - lower)
+        dress[:] = 0
+    elif above > 0.5:
+        # With no jacket over it, the whole of the cloth is the dress.
+        dress += top
+        top[:] = 0
+    return chances

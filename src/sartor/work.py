@@ -1,0 +1,32 @@
+"""Run one function over many items, on threads, with a progress bar and flat memory."""
+
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from itertools import islice
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+Item = TypeVar("Item")
+
+
+@contextmanager
+def progress(title: str, total: int, done: int = 0) -> Iterator[Callable[[], None]]:
+    """Gives the function to call after each item."""
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)) as bar:
+        task = bar.add_task(title, total=total, completed=done)
+        yield lambda: bar.advance(task)
+
+
+def for_each(do: Callable[[Item], object], items: Collection[Item], title: str, workers: int) -> None:
+    """After an error or Ctrl-C no item starts, and those under way finish."""
+    waiting = iter(items)
+    running: set[Future[object]] = set()
+    with progress(title, len(items)) as advance, ThreadPoolExecutor(workers) as pool:
+        while running := running | {pool.submit(do, item) for item in islice(waiting, workers - len(running))}:
+            finished, running = wait(running, return_when=FIRST_COMPLETED)
+            for future in finished:
+                future.result()
+                advance()
