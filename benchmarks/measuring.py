@@ -1,4 +1,4 @@
-"""The measurements against the truth of synthetic figures: `python benchmarks/measuring.py DIR`, after `sartor synth`."""
+"""Measurements against synthetic figures' truth: `python benchmarks/measuring.py DIR`, after `sartor synth`."""
 
 import sys
 from contextlib import suppress

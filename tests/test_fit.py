@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from sartor import Fit, SartorError
 from sartor.fit import MEASUREMENTS, SLEEVE_CLASSES, control_of
 from sartor.measure import sleeve_class
+from sartor.statistics import Statistics, street_statistics
 
 
 def test_names_and_text_become_numbers():
@@ -53,3 +54,19 @@ def test_any_value_is_in_range_or_refused(name, value):
 
 def test_the_nearest_fit_is_held_to_the_range():
     assert Fit.nearest({"hem_left": -0.7, "neck_depth": 0.4, "sleeve": None}) == Fit(hem_left=-0.5, neck_depth=0.25)
+
+
+def test_deviations_count_from_a_sets_mean_and_are_not_clamped():
+    statistics = Statistics.of({"hem_left": hem, "hem_right": None} for hem in (0.0, 0.2))
+    asked = Fit(hem="\N{MINUS SIGN}10 SD").asked(statistics)
+    assert asked["hem_left"] == pytest.approx(-0.9)
+    assert asked["hem_right"] == street_statistics().value("hem_right", -10)
+
+
+@pytest.mark.parametrize(
+    ("fit", "told"),
+    [(Fit(hem="-9sd"), "from -0.5"), (Fit(waist_mask=False), "waist_mask"), (Fit(labels={"tuck": "in"}), "tuck")],
+)
+def test_the_drape_refuses_what_it_cannot_honour(tailor, fit, told):
+    with pytest.raises(SartorError, match=told):
+        tailor.try_on("unread.jpg", "unread.jpg", fit)

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 from sartor.errors import SartorError
 from sartor.fit import Fit
+from sartor.sampling import Sampling
 
 if TYPE_CHECKING:
     from sartor.results import Result, Row, Seen
     from sartor.tailor import Tailor
 
-__all__ = ["Fit", "Result", "Row", "SartorError", "Seen", "Tailor"]
+__all__ = ["Fit", "Result", "Row", "Sampling", "SartorError", "Seen", "Tailor"]
 
 
 def __getattr__(name: str) -> object:

@@ -41,6 +41,7 @@ CONTROLS = {
 MEASUREMENTS = ("hem_left", "hem_right", "neck_depth", "neck_width", "shoulder_left", "shoulder_right", "sleeve")
 LENGTHS = ("hem", *MEASUREMENTS[:4], "shoulder", *MEASUREMENTS[4:])
 MASK_FLAGS = ("waist_mask", "neck_mask", "sleeve_mask")
+SAME = 0.03  # a request this near the garment's own value does not alter it
 MOST_DEVIATIONS = 50
 
 
@@ -105,7 +106,7 @@ class Fit:
         return asked
 
 
-def check_plain(fit: Fit, statistics: Statistics | None = None) -> None:
+def check_plain(fit: Fit) -> None:
     """Refuse what only trained adapters can honour."""
     if names := [
         *(name for name in MASK_FLAGS if not getattr(fit, name)),
@@ -114,7 +115,7 @@ def check_plain(fit: Fit, statistics: Statistics | None = None) -> None:
         raise SartorError(
             f"{names[0]} needs the diffusion engine with trained adapters; leave it out, or pass --adapters."
         )
-    for name, value in fit.asked(statistics).items():
+    for name, value in fit.asked().items():
         if control_of(name).held(value) != value:
             raise SartorError(
                 f"{name} must be {control_of(name).choices}, and that many deviations come to {value:.2f}."

@@ -10,14 +10,14 @@ import numpy as np
 from PIL import Image
 
 from sartor.arrays import Array, in_frame, resize
-from sartor.fit import MEASUREMENTS, Fit
+from sartor.fit import MEASUREMENTS, SAME, Fit
 from sartor.measure import Measurement, Scene, measure_all, sleeve_class
 from sartor.measure.drawing import drawn
 from sartor.perception.person import REGION, Person
 from sartor.saving import save_picture
 from sartor.skeleton import COCO_JOINTS
 
-SAME = 0.03  # a request this near the garment's own value does not alter it
+UNSEEN = 1.0  # added to the miss of a measurement that cannot be made
 
 
 @dataclass(frozen=True)
@@ -44,22 +44,35 @@ class Result:
     mask: Image.Image  # L; where it is 0 the pixels are the person photo's
     category: str
     report: dict[str, Row]
+    engine: str = "drape"
+    styling: dict[str, str] = field(default_factory=dict)  # the labels and the prompt, if any were given
+    seed: int | None = None  # which draws this sample again
     _inputs: tuple[Path, ...] = field(default=(), repr=False)
 
     @property
     def altered(self) -> bool:
-        return any(row.altered for row in self.report.values())
+        return bool(self.styling) or any(row.altered for row in self.report.values())
+
+    @property
+    def miss(self) -> float:
+        """The mean distance of the measured fit from what was asked or, if nothing was, from the garment's own."""
+        rows = [row for row in self.report.values() if row.asked is not None] or self.report.values()
+        wanted = [(row.own if row.asked is None else row.asked, row.achieved) for row in rows]
+        return float(np.mean([abs(value) + UNSEEN if seen is None else abs(seen - value) for value, seen in wanted]))
 
     def as_dict(self) -> dict[str, Any]:
         return {
             "category": self.category,
+            "engine": self.engine,
             "altered": self.altered,
+            "styling": self.styling,
+            "seed": self.seed,
             "report": {name: asdict(row) for name, row in self.report.items()},
         }
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture with its report in XMP. `image.save` would leave that out."""
-        save_picture(self.image, Path(path), self.as_dict(), self._inputs)
+        save_picture(self.image, Path(path), self.as_dict(), self._inputs, generated=self.engine != "drape")
 
 
 class Seen:

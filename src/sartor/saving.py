@@ -20,8 +20,9 @@ OPTIONS: dict[str, dict[str, Any]] = {
     ".webp": {"quality": 95},
     ".avif": {"quality": 90, "subsampling": "4:4:4"},
 }
-# IPTC's term for a mix of elements. Its terms for generative AI do not describe the drape.
-SOURCE_TYPE = "http://cv.iptc.org/newscodes/digitalsourcetype/composite"
+# IPTC's terms for a mix of elements, and for a photo that a generative model has inpainted.
+SOURCE_TYPES = "http://cv.iptc.org/newscodes/digitalsourcetype/"
+DRAPED, GENERATED = "composite", "compositeWithTrainedAlgorithmicMedia"
 XMP = """<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>
 <x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
 <rdf:Description rdf:about="" xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmlns:sartor="urn:sartor:xmp:1/"
@@ -43,10 +44,12 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
             raise SartorError(f"{path} is one of the input photos, which Sartor never replaces; choose another name.")
 
 
-def save_picture(image: Image.Image, path: Path, fit: Mapping[str, Any], inputs: Iterable[Path] = ()) -> None:
+def save_picture(
+    image: Image.Image, path: Path, fit: Mapping[str, Any], inputs: Iterable[Path] = (), generated: bool = False
+) -> None:
     """`fit` goes into the XMP as JSON."""
     check_output(path, inputs)
-    xmp = XMP.format(source_type=SOURCE_TYPE, fit=escape(json.dumps(fit)))
+    xmp = XMP.format(source_type=SOURCE_TYPES + (GENERATED if generated else DRAPED), fit=escape(json.dumps(fit)))
     text = PngImagePlugin.PngInfo()
     text.add_itxt("XML:com.adobe.xmp", xmp)
     with replacing(path) as draft:

@@ -1,29 +1,34 @@
-"""The pipeline: perceive, fit a body, drape, and measure the result."""
+"""The pipeline: perceive, fit a body, drape, diffuse if asked, and measure the result."""
 
-from collections.abc import Callable, Hashable
+import heapq
+import os
+from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
 from PIL import Image
 
+from sartor.arrays import Array
 from sartor.drape.engine import drape
 from sartor.drape.layers import Stage
 from sartor.drape.pattern import Pattern
 from sartor.drape.wearer import Wearer
 from sartor.errors import SartorError
-from sartor.fit import CONTROLS, Fit, check_plain
+from sartor.fit import CONTROLS, Fit, check_plain, held
 from sartor.images import Photo, Source, read_photo
 from sartor.perception.garment import see_garment
 from sartor.perception.heads import see_person
 from sartor.perception.network import Network, best_device
 from sartor.perception.person import Person
 from sartor.results import Result, Seen, report
+from sartor.sampling import MOST_SAMPLES, Sampling
 from sartor.suitability import check_garment, check_person
 
-ENGINES = ("drape",)
+ENGINES = ("drape", "diffusion")
 CATEGORIES = ("top", "bottom", "dress")
 REMEMBERED = 4  # photos, for each kind of work done on them
 
@@ -33,11 +38,26 @@ T = TypeVar("T")
 class Tailor:
     """Loads its models once, on first use, and remembers recent photos by their content. Use one for each thread."""
 
-    def __init__(self, engine: str = "drape", device: str | None = None) -> None:
+    def __init__(
+        self, engine: str = "drape", device: str | None = None, *, adapters: str | os.PathLike[str] | None = None
+    ) -> None:
+        """`adapters` is a run of `sartor train`. Without one, the diffusion engine refines the drape."""
         if engine not in ENGINES:
             raise SartorError(f"engine must be {' or '.join(ENGINES)}, not {engine!r}.")
-        self._device = device or best_device()
+        if adapters is not None and engine != "diffusion":
+            raise SartorError("Adapters are for the diffusion engine; pass --engine diffusion.")
+        self.engine, self._device = engine, device or best_device()
         self._memory: dict[str, LRUCache[Hashable, Any]] = {}
+        self._diffusion = None
+        if engine == "diffusion":
+            from sartor.diffusion.engine import Engine
+
+            run = None if adapters is None else Path(adapters)
+            self._diffusion = Engine(run, device, lambda photo: see_person(self._network, photo))
+
+    @property
+    def has_adapters(self) -> bool:
+        return bool(self._diffusion and self._diffusion.run)
 
     def try_on(
         self,
@@ -47,28 +67,73 @@ class Tailor:
         *,
         category: str | None = None,
         person_index: int | None = None,
+        sampling: Sampling | None = None,
     ) -> Result:
         """Dress `person` in `garment`. Both are paths or PIL images. `person_index` counts from 0 at the left."""
-        if category not in (None, *CATEGORIES):
-            raise SartorError(f"category must be one of {', '.join(CATEGORIES)}, not {category!r}.")
-        check_plain(fit or Fit())
+        return self.samples(person, garment, fit, category=category, person_index=person_index, sampling=sampling)[0]
+
+    def samples(
+        self,
+        person: Source,
+        garment: Source,
+        fit: Fit | None = None,
+        *,
+        count: int = 1,
+        category: str | None = None,
+        person_index: int | None = None,
+        sampling: Sampling | None = None,
+    ) -> list[Result]:
+        """As `try_on`, for `count` pictures of the diffusion engine. Of a larger `best_of`, the closest come first."""
+        fit, sampling = fit or Fit(), sampling or Sampling()
+        asked = self._checked(fit, sampling, count, category)
         photo, product = read_photo(person, "person"), read_photo(garment, "garment")
         stage, pattern = self._prepared(photo, product, person_index)
         check_garment(product.name, pattern, category or pattern.garment.category, named_by_user=category is not None)
-
-        asked, own = (fit or Fit()).asked(), {name: round(float(value), 3) for name, value in pattern.own.items()}
+        own = {name: round(float(value), 3) for name, value in pattern.own.items()}
         settings = _to_cover_the_chest(own) | asked
-        pixels, mask, _ = drape(photo.pixels, stage, pattern, settings)
-        achieved: dict[str, float | None] = {}
-        with suppress(SartorError):  # if the result cannot be read, its fit is unknown
-            achieved = self._measure(Photo("the result", pixels), person_index, "result").values
-        return Result(
-            Image.fromarray(pixels),
-            Image.fromarray(mask),
-            category or pattern.garment.category,
-            report(asked, own, settings, achieved),
-            tuple(each.path for each in (photo, product) if each.path),
+        draped = drape(photo.pixels, stage, pattern, held(settings))
+
+        pictures: Iterable[tuple[Array, Array]] = [(draped.pixels, draped.mask)]
+        if self._diffusion:
+            from sartor.diffusion.engine import Job
+
+            job = Job(photo, stage.wearer.person, product, pattern, fit, settings, draped)
+            pictures = self._diffusion.paint(job, sampling, max(count, sampling.best_of))
+        results = (
+            Result(
+                Image.fromarray(pixels),
+                Image.fromarray(mask),
+                category or pattern.garment.category,
+                report(asked, own, settings, self._achieved(pixels, person_index)),
+                self.engine,
+                dict(fit.labels) | ({"prompt": sampling.prompt} if sampling.prompt.strip() else {}),
+                seed if self._diffusion else None,
+                tuple(each.path for each in (photo, product) if each.path),
+            )
+            for seed, (pixels, mask) in enumerate(pictures, sampling.seed)
         )
+        return (
+            heapq.nsmallest(count, results, lambda result: result.miss) if sampling.best_of > count else list(results)
+        )
+
+    def _checked(self, fit: Fit, sampling: Sampling, count: int, category: str | None) -> dict[str, float]:
+        """What is asked, once it is known that this engine can honour all of it."""
+        if category not in (None, *CATEGORIES):
+            raise SartorError(f"category must be one of {', '.join(CATEGORIES)}, not {category!r}.")
+        if not 1 <= count <= MOST_SAMPLES:
+            raise SartorError(f"The number of samples must be from 1 to {MOST_SAMPLES}, not {count}.")
+        changed = [name for name, value in vars(sampling).items() if value != getattr(Sampling, name)]
+        if not self._diffusion and (unusable := changed + ["samples"] * (count > 1)):
+            raise SartorError(f"{unusable[0]} is for the diffusion engine; leave it out, or pass --engine diffusion.")
+        if self._diffusion and self.has_adapters:
+            return fit.asked(self._diffusion.state.statistics)
+        check_plain(fit)
+        return fit.asked()
+
+    def _achieved(self, pixels: Array, index: int | None) -> dict[str, float | None]:
+        with suppress(SartorError):  # if the result cannot be read, its fit is unknown
+            return self._measure(Photo("the result", pixels), index, "result").values
+        return {}
 
     def measure(self, photo: Source, *, person_index: int | None = None) -> Seen:
         """The fit of what the person in `photo` wears."""

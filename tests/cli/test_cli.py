@@ -18,7 +18,7 @@ TEE = FOLDER / "tee.jpg"
 
 @pytest.fixture
 def run(tailor, monkeypatch, capsys, tmp_path):
-    monkeypatch.setattr(sartor, "Tailor", lambda: tailor, raising=False)
+    monkeypatch.setattr(sartor, "Tailor", lambda **options: tailor, raising=False)
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments):

@@ -44,8 +44,16 @@ class StreetPhoto:
     def labelled(self) -> bool:
         return self.path.with_suffix(".png").exists()
 
+    @property
+    def _names(self) -> dict[str, str]:
+        return json.loads((self.path.parents[1] / "labels.json").read_text())
+
+    def worn(self) -> set[str]:
+        """The data set's own names of what is in the photo."""
+        return {self._names[str(number)] for _, number in Image.open(self.path.with_suffix(".png")).getcolors() or ()}
+
     def regions(self) -> Array:
-        names = json.loads((self.path.parents[1] / "labels.json").read_text())
+        names = self._names
         region_of = {
             name: PERSON.regions.index(region) for region, text in LABEL_NAMES.items() for name in text.split()
         }

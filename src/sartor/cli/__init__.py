@@ -1,11 +1,13 @@
 """The `sartor` command."""
 
+import os
 import sys
 
 import typer
 
 from sartor.cli.commands import demo, measure, sweep, try_on
 from sartor.cli.data import label, masks, prepare, synth
+from sartor.cli.learning import evaluate, train
 from sartor.errors import SartorError
 
 app = typer.Typer(
@@ -17,11 +19,14 @@ app = typer.Typer(
 app.command("try")(try_on)
 for command in (measure, sweep, demo):
     app.command()(command)
-for step in (prepare, label, masks, synth):
+for step in (prepare, label, masks, synth, train):
     app.command(rich_help_panel="Training")(step)
+app.command("eval", rich_help_panel="Training")(evaluate)
 
 
 def main() -> None:
+    for library in ("TRANSFORMERS", "DIFFUSERS"):  # their notices are for those who call them
+        os.environ.setdefault(f"{library}_VERBOSITY", "error")
     try:
         app()
     except SartorError as error:

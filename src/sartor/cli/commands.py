@@ -7,7 +7,9 @@ from typing import Annotated
 import typer
 
 import sartor
+from sartor.cli.engine_options import Hire, with_engine_flags, with_sampling_flags
 from sartor.cli.options import (
+    DIFFUSION,
     Category,
     GarmentPhoto,
     Json,
@@ -21,10 +23,13 @@ from sartor.cli.tables import number, print_json, print_measurements, print_repo
 from sartor.errors import SartorError
 from sartor.fit import Fit
 from sartor.sample import LOOKS, PERSON
+from sartor.sampling import MOST_SAMPLES, Sampling
 from sartor.saving import check_output, save_picture
 from sartor.strip import fitted, strip
 
 
+@with_sampling_flags
+@with_engine_flags
 @with_fit_flags
 def try_on(
     person: PersonPhoto,
@@ -32,18 +37,32 @@ def try_on(
     output: Output,
     category: Category = None,
     person_index: PersonIndex = None,
+    samples: Annotated[
+        int,
+        typer.Option(min=1, max=MOST_SAMPLES, help="Write this many, as OUT-1.jpg and on.", rich_help_panel=DIFFUSION),
+    ] = 1,
     as_json: Json = False,
     *,
     fit: Fit,
+    hire: Hire,
+    sampling: Sampling,
 ) -> None:
     """Dress a person in a garment, and measure the fit on the result."""
-    check_output(output, (person, garment))
-    result = sartor.Tailor().try_on(person, garment, fit, category=category, person_index=person_index)
-    result.save(output)
+    check_output(output)
+    paths = [output] if samples == 1 else [output.with_stem(f"{output.stem}-{each + 1}") for each in range(samples)]
+    for path in paths:
+        check_output(path, (person, garment))
+    results = hire().samples(
+        person, garment, fit, count=samples, category=category, person_index=person_index, sampling=sampling
+    )
+    written = [{"output": str(path)} | result.as_dict() for path, result in zip(paths, results, strict=True)]
+    for path, result in zip(paths, results, strict=True):
+        result.save(path)
+        if not as_json:
+            print_report(result.report.items())
+            typer.echo(f"Wrote {path}" + f", altered by {', '.join(result.styling)}" * bool(result.styling))
     if as_json:
-        return print_json({"output": str(output)} | result.as_dict())
-    print_report(result.report.items())
-    return typer.echo(f"Wrote {output}")
+        print_json(written[0] if samples == 1 else {"samples": written})
 
 
 def measure(
@@ -63,6 +82,8 @@ def measure(
     return print_measurements(seen)
 
 
+@with_sampling_flags
+@with_engine_flags
 @with_fit_flags
 def sweep(
     person: PersonPhoto,
@@ -74,6 +95,8 @@ def sweep(
     as_json: Json = False,
     *,
     fit: Fit,
+    hire: Hire,
+    sampling: Sampling,
 ) -> None:
     """Draw a labelled strip in which one measurement changes."""
     name, values = parse_sweep(vary)
@@ -83,9 +106,11 @@ def sweep(
         each for each, value in fit.but(name, values[0]).asked().items() if each not in fit.asked() or each == name
     ]
     check_output(output, (person, garment))
-    tailor, pictures, captions, rows, steps = sartor.Tailor(), [], [], [], []
+    tailor, pictures, captions, rows, steps = hire(), [], [], [], []
     for value in values:
-        result = tailor.try_on(person, garment, fit.but(name, value), category=category, person_index=person_index)
+        result = tailor.try_on(
+            person, garment, fit.but(name, value), category=category, person_index=person_index, sampling=sampling
+        )
         achieved = [seen for each in varied if (seen := result.report[each].achieved) is not None]
         detail = f"measured {number(mean(achieved) if achieved else None)}" + (", altered" if result.altered else "")
         pictures.append(fitted(result.image))
@@ -93,7 +118,7 @@ def sweep(
         rows += [(each, result.report[each]) for each in varied]
         steps.append({"value": value} | result.as_dict())
     summary = {"vary": name, "steps": steps}
-    save_picture(strip(pictures, captions), output, summary)
+    save_picture(strip(pictures, captions), output, summary, generated=tailor.engine != "drape")
     if as_json:
         return print_json({"output": str(output)} | summary)
     print_report(rows)

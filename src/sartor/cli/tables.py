@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
+from rich.markup import escape
 from rich.table import Column, Table
 
 from sartor.fit import control_of
@@ -38,3 +39,15 @@ def print_measurements(seen: "Seen") -> None:
         table.add_row(name.replace("_", " "), number(value), control_of(name).unit)
     table.add_row("sleeve class", seen.sleeve_class or "unknown")
     Console().print(table)
+
+
+def print_metrics(summary: dict[str, Any]) -> None:
+    table = Table("", Column(f"{summary['pairs']} pairs", justify="right"), Column("", style="dim"), box=box.SIMPLE)
+    for name, error in summary["fit_error"].items():
+        mean = "unknown" if error["mean"] is None else f"{error['mean']:.3f}"
+        table.add_row(f"{name.replace('_', ' ')} error", mean, f"{error['unknown']} unknown" * bool(error["unknown"]))
+    for name, value in summary["metrics"].items():
+        table.add_row(name, "none" if value is None else f"{value:.3f}", escape(summary["missing"].get(name, "")))
+    Console().print(table)
+    if summary["refused"]:
+        print(f"{len(summary['refused'])} pairs were refused; metrics.json says why.")

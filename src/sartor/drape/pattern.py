@@ -9,6 +9,7 @@ from scipy.ndimage import gaussian_filter1d, median_filter
 from sartor.arrays import Array, blur, grow, large_pieces, lightness, local_mean, pick, remap, row_ends, shrink, unit
 from sartor.drape.panel import Sheet
 from sartor.drape.sleeve_outline import SleeveOutline, traced_sleeve
+from sartor.fit import SAME
 from sartor.measure.arms import SHOULDER_RADIUS
 from sartor.measure.scene import disc
 from sartor.perception.garment import Garment
@@ -237,6 +238,10 @@ class Pattern:
         if self.tips < 0.3 or self.front.sum() < LEAST_AREA * SHEET.density**2:
             return False
         return self.own["hem_left"] > -0.85 and bool(np.interp(0.35, *self.widths) > 0.25)
+
+    def changes(self, fit: dict[str, float]) -> dict[str, float]:
+        """What must be set to get `fit`. An edge that is nearly right already keeps its own shape."""
+        return {name: value for name, value in fit.items() if abs(value - self.own[name]) > SAME}
 
     @cached_property
     def own(self) -> dict[str, float]:

@@ -5,11 +5,14 @@ from enum import Enum, auto
 import numpy as np
 
 from sartor.arrays import Array, pick, shrink
+from sartor.body.lost_joints import folded_under
 from sartor.body.posed import Body
 from sartor.measure.scene import disc
 from sartor.perception.person import Person
+from sartor.skeleton import SIDES, other_side
 
 FAR_SIDE = 0.13  # torso lengths: on a turned body, how much one shoulder is behind the other
+MOSTLY_HIDDEN = 0.35  # of a far arm, by the trunk
 PROBE = 0.04  # torso lengths
 
 
@@ -17,6 +20,7 @@ class Stance(Enum):
     NEAR = auto()
     FAR = auto()  # hanging on the far side of a turned body
     FAR_ACROSS = auto()  # from the far side, reaching across the front
+    FOLDED_UNDER = auto()  # across the front, behind the other arm
     BEHIND = auto()  # behind the back
 
     def order(self, body: Body, side: str, along: Array) -> Array:
@@ -30,30 +34,48 @@ DEPTHS = {
     Stance.NEAR: (-0.27, -0.45),
     Stance.FAR: (0.14, 0.2),
     Stance.FAR_ACROSS: (0.14, -0.45),
+    Stance.FOLDED_UNDER: (-0.27, -0.22),
     Stance.BEHIND: (0.14, 0.4),
 }
 
 
 def arm_stance(person: Person, body: Body, side: str, trunk: Array, lower_body: Array) -> Stance:
+    if under := folded_under(person):
+        return Stance.FOLDED_UNDER if side == under else Stance.NEAR
     skeleton, skin = person.skeleton, person.regions["skin"]
-
-    def probes(first: float, last: float) -> Array:
-        return disc(skeleton.along_arm(side, np.linspace(first, last, 5)), PROBE * skeleton.torso).reshape(-1, 2)
-
-    elbow, forearm = probes(0.3, 0.55), probes(0.7, 0.95)
-    hand = disc(np.linspace(skeleton[f"{side}_wrist"], skeleton[f"{side}_hand"], 3), PROBE * skeleton.torso).reshape(
-        -1, 2
-    )
-    lower = np.concatenate([forearm, hand])
+    forearm = _probes(person, side, 0.7, 0.95)
+    hand = disc(np.linspace(skeleton[f"{side}_wrist"], skeleton[f"{side}_hand"], 3), PROBE * skeleton.torso)
+    lower = np.concatenate([forearm, hand.reshape(-1, 2)])
     over_trunk = pick(shrink(trunk, PROBE * skeleton.torso), lower)
+    # Both sleeves are one length, so where either elbow is bare, a forearm that shows cloth is out of sight.
+    bare = max(pick(skin, _probes(person, each, 0.5, 0.7)).mean() for each in SIDES) > 0.7
+    if bare and pick(person.mask("top", "dress", "bottom"), forearm).mean() > 0.55:
+        return Stance.BEHIND
     across = (pick(skin, lower) & over_trunk).mean() > 0.08
     if not across and pick(skin, hand).mean() < 0.6:
-        # Below a bare elbow a forearm is bare too, so one that shows no skin is out of sight.
-        bare = pick(skin, elbow).mean() > 0.35 and pick(skin, probes(0.85, 1)).mean() < 0.25
-        set_back = pick(skin, lower).mean() < 0.08 and person.depths[f"{side}_wrist"] > 0.2
-        if bare or set_back or pick(lower_body, forearm).mean() > 0.35:
+        set_back = pick(skin, hand).mean() < 0.08 and person.depths[f"{side}_wrist"] > 0.2
+        if set_back or pick(lower_body, forearm).mean() > 0.35:
             return Stance.BEHIND
-    shoulders = (body.marks["left_shoulder"] + body.marks["right_shoulder"]) / 2
-    if 2 * (body.marks[f"{side}_shoulder"] - shoulders)[2] < FAR_SIDE * body.scale:
+    if not _on_far_side(body, side):
         return Stance.NEAR
-    return Stance.FAR_ACROSS if across or over_trunk.mean() > 0.6 else Stance.FAR
+    if across or over_trunk.mean() > 0.6:
+        return Stance.FAR_ACROSS
+    return Stance.BEHIND if pick(trunk, _probes(person, side, 0.4, 0.8)).mean() > MOSTLY_HIDDEN else Stance.FAR
+
+
+def _probes(person: Person, side: str, first: float, last: float) -> Array:
+    skeleton = person.skeleton
+    return disc(skeleton.along_arm(side, np.linspace(first, last, 5)), PROBE * skeleton.torso).reshape(-1, 2)
+
+
+def _on_far_side(body: Body, side: str) -> bool:
+    return bool(
+        (body.marks[f"{side}_shoulder"] - body.marks[f"{other_side(side)}_shoulder"])[2] > FAR_SIDE * body.scale
+    )
+
+
+def stance_by_depth(body: Body, side: str) -> Stance:
+    """A guess for when the picture may not be looked at."""
+    if (body.marks[f"{side}_wrist"] - body.marks["pelvis"])[2] > FAR_SIDE * body.scale:
+        return Stance.BEHIND
+    return Stance.FAR_ACROSS if _on_far_side(body, side) else Stance.NEAR

@@ -6,7 +6,7 @@ import numpy as np
 
 from sartor.arrays import Array, blur, distance_to, grow, matte, pixel_grid, smoothstep
 from sartor.body.fitting import fit_body
-from sartor.body.hidden_arms import with_hidden_arms_placed
+from sartor.body.lost_joints import with_lost_joints_guessed
 from sartor.body.model import body_model
 from sartor.body.raster import Raster, rasterise
 from sartor.drape.limbs import Limb, find_limbs
@@ -22,7 +22,7 @@ OLD_SLEEVE = 0.04  # torso lengths round the fitted arm
 
 class Wearer:
     def __init__(self, person: Person) -> None:
-        self.person, self._hidden_arms = with_hidden_arms_placed(person)
+        self.person = with_lost_joints_guessed(person)
         self.body = fit_body(self.person)
         self.shape, self.torso = person.picture.shape[:2], person.skeleton.torso
         self.across, self.down = np.moveaxis(person.skeleton.locate(pixel_grid(self.shape)).astype(np.float32), -1, 0)
@@ -30,8 +30,7 @@ class Wearer:
     @cached_property
     def stances(self) -> dict[str, Stance]:
         trunk = self._outline(body_model().either_arm < 0.5)
-        stances = {side: arm_stance(self.person, self.body, side, trunk, self.lower_body) for side in SIDES}
-        return stances | dict.fromkeys(self._hidden_arms, Stance.BEHIND)
+        return {side: arm_stance(self.person, self.body, side, trunk, self.lower_body) for side in SIDES}
 
     def _outline(self, part: Array) -> Array:
         faces = body_model().faces

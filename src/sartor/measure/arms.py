@@ -14,6 +14,7 @@ ALONG = np.linspace(0, 1, 201)
 CLASS_PROBES = np.linspace(0, 1, 5)
 PROBE_SLACK = 0.03  # of the arm: a cuff that ends on a probe counts as reaching it
 PAST_ELBOW = 0.35  # of the forearm: from here on it can lie over the upper arm
+SQUARE_ON = 0.4  # how much an arm's unshortened length counts beside its bare length
 MOST_HIDDEN = 0.12  # of the arm that may be out of sight at the cuff
 
 
@@ -62,9 +63,9 @@ def _arm_cover(scene: Scene, side: str, radius: float) -> Array:
 
 
 def _skin_shown(scene: Scene, side: str, cover: Array) -> float:
-    """In pixels along the arm, so that one that points at the camera counts for less."""
+    """In pixels along the arm. One that points at the camera shows its cuff from inside, and counts for less."""
     steps = np.linalg.norm(np.gradient(scene.skeleton.along_arm(side, ALONG), axis=0), axis=1)
-    return float(np.nansum((1 - cover) * steps))
+    return float(np.nansum((1 - cover) * steps) + SQUARE_ON * len(ALONG) * steps.min())
 
 
 def _cuff(cover: Array) -> float | None:

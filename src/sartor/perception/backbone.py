@@ -32,3 +32,7 @@ class Backbone(torch.nn.Module):
         states = self.model(normalised(pixels).to(self.model.dtype), output_hidden_states=True).hidden_states
         tokens = torch.cat([torch.nn.functional.layer_norm(states[layer][:, 1:], (384,)) for layer in LAYERS], -1)
         return tokens.unflatten(1, (pixels.shape[1] // PATCH, pixels.shape[2] // PATCH))
+
+    def summary(self, pixels: Tensor) -> Tensor:
+        """(batch, 384): the class token."""
+        return self.model(normalised(pixels).to(self.model.dtype)).pooler_output

@@ -48,7 +48,11 @@ def see_person(network: Network, photo: Photo, index: int | None = None) -> Pers
 
 
 def _skeleton(reading: Reading) -> Skeleton:
-    seen = Skeleton({name: point[:2] for name, point in reading.points.items()})
+    return with_hips_lifted(Skeleton({name: point[:2] for name, point in reading.points.items()}))
+
+
+def with_hips_lifted(seen: Skeleton) -> Skeleton:
+    """From MediaPipe's hips to COCO's."""
     across, down = seen.locate(seen["left_hip"])
     hips = {
         f"{side}_hip": seen.at(sign * across, 1 - HIP_RISE + sign * HIP_TILT * (down - 1))

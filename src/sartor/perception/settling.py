@@ -9,6 +9,7 @@ from sartor.skeleton import Skeleton
 
 HIGHEST_WAIST = (0.5, 0.42)  # torso lengths below the shoulders: from possible to impossible
 FALSE_HAIR = (10, 30)  # how many times commoner a colour is on the top than on the head
+LEAST_BODICE = 0.1  # of the chest: a dress of which less shows there is taken for a skirt
 SCRAP = 0.012  # square torso lengths
 
 
@@ -52,7 +53,7 @@ def settled(chances: Array, skeleton: Skeleton) -> Array:
     bottom *= 1 - too_high
     chest, skirt = trunk & (np.abs(down - 0.35) < 0.2), trunk & (down > 1) & (down < 1.9)
     above = dress[chest].sum() / ((top + dress)[chest].sum() + 1)
-    if dress[skirt].sum() < 0.7 * bottom[skirt].sum() + 0.15 * top[skirt].sum() + 1:
+    if above < LEAST_BODICE or dress[skirt].sum() < 0.7 * bottom[skirt].sum() + 0.15 * top[skirt].sum() + 1:
         # Without a dress, what looked like one belongs to the top or the bottom, whichever is likelier there.
         lower = (bottom + 0.05 * np.clip((down - 0.55) / 0.4, 0, 1)) / (top + bottom + 0.05)
         bottom += dress * lower

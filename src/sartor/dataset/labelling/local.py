@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from PIL import Image, ImageOps
 from transformers import AutoModelForImageTextToText, AutoProcessor
+from transformers.utils import logging
 
 from sartor.arrays import Array
 from sartor.dataset.labelling.replies import REPLIES
@@ -30,6 +31,7 @@ class Local:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
+        logging.disable_progress_bar()
         processor = pretrained(AutoProcessor.from_pretrained, self.name)
         model = pretrained(AutoModelForImageTextToText.from_pretrained, self.name, dtype=fast_precision(self._device))
         if model.config.model_type not in FAMILY:

@@ -1,0 +1,110 @@
+"""Likely joints for an arm that the photo does not show well: folded under the other, or behind the back."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from sartor.arrays import Array, in_frame, pick
+from sartor.measure.scene import disc
+from sartor.perception.person import Person
+from sartor.skeleton import SIDE_SIGN, SIDES, other_side
+
+LOST, DOUBTFUL, SURE = 0.22, 0.4, 0.6  # confidence in a joint
+GUESSED = 0.5
+# In torso lengths.
+HAND_RADIUS = 0.05
+FOLDED_LEVELS = (0.3, 0.85)
+LEVEL_FOREARM = 0.25  # between its ends
+# The left arm, in shoulder widths across and torso lengths down, and its depth as the head would give it.
+BEHIND_THE_BACK = {"elbow": (0.62, 0.55, 0.5), "wrist": (0.25, 1.0, 0.9), "hand": (0.12, 1.1, 0.9)}
+FOLDED = {"wrist": 0.75, "hand": 0.95}  # of the way from its own elbow to the other
+
+Guesses = dict[str, tuple[Array, float]]  # each joint's place and depth
+
+
+def with_lost_joints_guessed(person: Person) -> Person:
+    if under := folded_under(person):
+        guesses = _folded(person, under)
+    else:
+        guesses = {
+            name: guess for side in SIDES if _is_hidden(person, side) for name, guess in _behind(person, side).items()
+        }
+    return replace(
+        person,
+        skeleton=replace(
+            person.skeleton, joints=person.skeleton.joints | {name: each[0] for name, each in guesses.items()}
+        ),
+        depths=person.depths | {name: each[1] for name, each in guesses.items()},
+        confidence=person.confidence | dict.fromkeys(guesses, GUESSED),
+    )
+
+
+def folded_under(person: Person) -> str | None:
+    """If the arms are folded, the side of the one that shows less."""
+    under, over = sorted(SIDES, key=lambda side: _hand_confidence(person, side))
+    (elbow, wrist), (_, hidden) = (
+        person.skeleton.locate(np.array([person.skeleton[f"{side}_{joint}"] for joint in ("elbow", "wrist")]))
+        for side in (over, under)
+    )
+    across = SIDE_SIGN[over] * wrist[0] < 0.1 < SIDE_SIGN[over] * elbow[0] and abs(wrist[1] - elbow[1]) < LEVEL_FOREARM
+    unsure = person.confidence[f"{under}_wrist"] < SURE or SIDE_SIGN[under] * hidden[0] < 0
+    level = all(FOLDED_LEVELS[0] < each[1] < FOLDED_LEVELS[1] for each in (wrist, hidden))
+    return (
+        under
+        if across
+        and unsure
+        and level
+        and person.depths[f"{over}_wrist"] < 0
+        and _hand_shows(person, over, "skin") > 0.2
+        else None
+    )
+
+
+def _hand_confidence(person: Person, side: str) -> float:
+    return max(person.confidence[f"{side}_wrist"], person.confidence[f"{side}_hand"])
+
+
+def _hand_shows(person: Person, side: str, *regions: str) -> float:
+    """The share of where the hand should be that lies in `regions`."""
+    skeleton = person.skeleton
+    palm = np.linspace(skeleton[f"{side}_wrist"], skeleton[f"{side}_hand"], 4)[1:]
+    return float(pick(person.mask(*regions), disc(palm, HAND_RADIUS * skeleton.torso)).mean())
+
+
+def _is_hidden(person: Person, side: str) -> bool:
+    skeleton, other, confidence = person.skeleton, other_side(side), _hand_confidence(person, side)
+    if not in_frame(person.picture.shape, skeleton[f"{side}_hand"]):
+        return False
+    ours, theirs = ([skeleton[f"{each}_{joint}"] for joint in ("wrist", "hand")] for each in (side, other))
+    borrowed = cdist(ours, theirs).min() < 0.2 * skeleton.torso and confidence < person.confidence[f"{other}_wrist"]
+    unseen = _hand_shows(person, side, "skin", "other") < 0.12
+    in_a_coat = unseen and skeleton.locate(ours[0])[1] > 0.72 and _hand_shows(person, side, "top", "dress") > 0.5
+    return bool(confidence <= LOST or (confidence < DOUBTFUL and (unseen or borrowed)) or in_a_coat)
+
+
+def _behind(person: Person, side: str) -> Guesses:
+    skeleton = person.skeleton
+    return {
+        f"{side}_{joint}": (
+            skeleton.at(SIDE_SIGN[side] * across * skeleton.shoulder_width / skeleton.torso, down),
+            depth,
+        )
+        for joint, (across, down, depth) in BEHIND_THE_BACK.items()
+        if joint != "elbow" or person.confidence[f"{side}_elbow"] < SURE
+    }
+
+
+def _folded(person: Person, side: str) -> Guesses:
+    skeleton, other = person.skeleton, other_side(side)
+    elbow, far = skeleton[f"{side}_elbow"], skeleton[f"{other}_elbow"]
+    guesses: Guesses = {}
+    if person.confidence[f"{side}_elbow"] < SURE:
+        elbow = skeleton.at(*skeleton.locate(far) * [-1, 1])
+        guesses[f"{side}_elbow"] = elbow, person.depths[f"{other}_elbow"]
+    if SIDE_SIGN[side] * skeleton.locate(skeleton[f"{side}_wrist"])[0] > -0.1:
+        guesses |= {
+            f"{side}_{joint}": (elbow + share * (far - elbow), person.depths[f"{other}_wrist"])
+            for joint, share in FOLDED.items()
+        }
+    return guesses

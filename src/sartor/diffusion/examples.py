@@ -1,0 +1,142 @@
+"""Training examples. Each is a pure function of its position in the run, whatever worker or machine draws it."""
+
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from PIL import Image
+from safetensors.torch import load_file, save
+from torch import Tensor
+
+from sartor.arrays import Array
+from sartor.dataset.masks import dynamic_mask, random_flags
+from sartor.dataset.store import PreparedSet, Worn
+from sartor.diffusion.conditions import Conditions
+from sartor.diffusion.config import Dropout, Training
+from sartor.diffusion.frame import Frame, extent, flat_hint
+from sartor.diffusion.frozen import Frozen
+from sartor.diffusion.process import Inputs, as_tensor
+from sartor.drape.pattern import Pattern
+from sartor.drape.sketch import sketch
+from sartor.errors import SartorError
+from sartor.files import replacing
+from sartor.fit import held
+from sartor.images import Photo, read_photo
+from sartor.perception.garment import see_garment
+from sartor.perception.network import Network
+from sartor.saving import JPEG
+from sartor.view import View
+
+NO_DROPOUT = Dropout(everything=0, prompt=0, image=0, measurement=0, labels=0, label=0)
+
+
+@dataclass(frozen=True)
+class Item:
+    """One pair of a prepared set, and its files in a run's cache."""
+
+    prepared: PreparedSet
+    key: str
+    cache: Path
+
+    def cached(self, suffix: str) -> Path:
+        entry = self.prepared.manifest[self.key]
+        return self.cache / f"{entry['digest']}-{entry['garment_digest']}{suffix}"
+
+    def framed(self, shape: tuple[int, int]) -> Worn:
+        worn = self.prepared.worn(self.key)
+        frame = Frame.around(worn.pose.skeleton, extent(worn.scene.garment), worn.pixels.shape, shape)
+        regions = frame.of_labels(worn.regions, View.whole(worn.regions.shape))
+        return Worn(frame.of(worn.pixels), regions, worn.pose.moved(frame.from_photo), worn.measurements)
+
+    def cache_encodings(self, frozen: Frozen) -> None:
+        """What the frozen encoders make of it, as it is and mirrored. Masked pictures and prompts vary."""
+        picture, garment = (
+            2 * as_tensor(self.framed(frozen.config.size).pixels)[None] - 1,
+            self.prepared.garment(self.key),
+        )
+        latents = torch.cat([frozen.latents(each) for each in (picture, picture.flip(-1))])
+        encodings = {"latents": latents, "embedding": frozen.image([garment, garment[:, ::-1]])}
+        with replacing(self.cached(".safetensors")) as draft:
+            draft.write_bytes(save({name: each.cpu().contiguous() for name, each in encodings.items()}))
+
+    def cache_hint(self, network: Network, shape: tuple[int, int]) -> None:
+        """From the product photo, the joints and the measurements alone. A garment that cannot be sewn gives grey."""
+        worn, hint = self.framed(shape), np.full((*shape, 3), 128, np.uint8)
+        with suppress(SartorError):
+            pattern = Pattern(see_garment(network, Photo(self.key, self.prepared.garment(self.key))))
+            if pattern.is_whole:
+                known = {name: value for name, value in worn.measurements.items() if value is not None}
+                hint = sketch(pattern, worn.pose, pattern.changes(held(known)), shape)
+        with replacing(self.cached(".jpg")) as draft:
+            Image.fromarray(hint).save(draft, **JPEG)
+
+
+class Example(NamedTuple):
+    inputs: Inputs
+    latents: Tensor
+    noise: Tensor
+    timestep: int
+
+
+@dataclass(frozen=True)
+class Examples(torch.utils.data.Dataset[Example]):
+    items: Sequence[Item]
+    conditions: Conditions
+    training: Training
+    no_image: Tensor
+    timesteps: int
+
+    def __getitem__(self, position: int) -> Example:
+        epoch, place = divmod(position, len(self.items))
+        item = self.items[_order(self.training.seed, epoch, len(self.items))[place]]
+        rng, config = np.random.default_rng([self.training.seed, position]), self.conditions.config
+        flip, flags = int(rng.random() < 0.5 and self.training.flips), random_flags(rng)
+        worn = item.framed(config.size)
+        worn = worn.mirrored() if flip else worn
+        mask = dynamic_mask(worn.regions, worn.pose.skeleton, flags, rng)
+        hint = (
+            read_photo(item.cached(".jpg"), "hint").pixels
+            if config.hint == "drape"
+            else flat_hint(item.prepared.garment(item.key), config.size)
+        )
+        encodings = load_file(item.cached(".safetensors"))
+
+        dropout, labels = self.training.dropout, item.prepared.labels(item.key)
+        something = rng.random() >= dropout.everything
+
+        def kept(chance: float) -> bool:
+            return rng.random() >= chance and something
+
+        prompt = self.conditions.vocabulary.prompt(labels, random.Random(position)) if kept(dropout.prompt) else ""
+        embedding = encodings["embedding"][flip] if kept(dropout.image) else self.no_image[0]
+        measurements = {name: value for name, value in worn.measurements.items() if kept(dropout.measurement)}
+        answers = {name: labels[name] for name in labels if kept(dropout.label)} if kept(dropout.labels) else {}
+        inputs = Inputs(
+            as_tensor(worn.pixels),
+            torch.from_numpy(mask)[None].float(),
+            as_tensor(hint[:, ::-1] if flip else hint),
+            embedding,
+            self.conditions.vector(measurements, answers, flags),
+            prompt,  # type: ignore[arg-type]  # the loader makes a list of them
+        )
+        latents = encodings["latents"][flip]
+        noise = torch.from_numpy(rng.standard_normal(tuple(latents.shape), np.float32))
+        return Example(inputs, latents, noise, int(rng.integers(self.timesteps)))
+
+
+@lru_cache(2)
+def _order(seed: int, epoch: int, count: int) -> Array:
+    return np.random.default_rng([seed, epoch, count]).permutation(count)
+
+
+def positions(seen: int, batches: int, batch: int, process: int, processes: int) -> Iterator[list[int]]:
+    """One process's batches, after `seen` examples."""
+    for number in range(batches):
+        first = seen + (number * processes + process) * batch
+        yield list(range(first, first + batch))

@@ -1,0 +1,155 @@
+"""The public models, each loaded when it is first used, and none of them ever trained."""
+
+import gc
+import json
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+from diffusers import AutoencoderKL, StableDiffusionXLInpaintPipeline, UNet2DConditionModel
+from PIL import Image, ImageOps
+from safetensors.torch import load_file
+from torch import Tensor
+from transformers import CLIPTextModel, CLIPTextModelWithProjection, CLIPTokenizer, CLIPVisionModelWithProjection
+from transformers.utils.constants import OPENAI_CLIP_MEAN, OPENAI_CLIP_STD
+
+from sartor.arrays import Array
+from sartor.diffusion.adapters import Widths
+from sartor.diffusion.config import Model
+from sartor.diffusion.denoiser import Denoiser
+from sartor.errors import SartorError
+from sartor.hub import model_file, pretrained
+
+# The weights and their image encoder within the IP-Adapter repository, without and with Plus.
+IP_FILES = {
+    False: ("sdxl_models/ip-adapter_sdxl.safetensors", "sdxl_models/image_encoder"),
+    True: ("sdxl_models/ip-adapter-plus_sdxl_vit-h.safetensors", "models/image_encoder"),
+}
+INPAINTING_CHANNELS = 9
+
+
+class Frozen:
+    def __init__(self, config: Model, device: str | torch.device, dtype: torch.dtype) -> None:
+        """Reads only the small configuration files, so a missing model is found at once."""
+        self.config, self.device, self.dtype = config, torch.device(device), dtype
+        self.take_turns = False  # whether the image encoder and the UNet must not be in memory together
+        self._ip_file, self._ip_encoder = IP_FILES[config.plus]
+        self.configs = {
+            name: _json(config.base, f"{name}/config.json")
+            for name in ("unet", "vae", "text_encoder", "text_encoder_2")
+        }
+        self.configs["image_encoder"] = _json(config.ip_adapter, f"{self._ip_encoder}/config.json")
+        self.schedule = _json(config.base, "scheduler/scheduler_config.json")
+        unet = self.configs["unet"]
+        if unet["in_channels"] != INPAINTING_CHANNELS or len(unet["block_out_channels"]) != 3:
+            raise SartorError(f"{config.base} is not an SDXL inpainting model; name one whose UNet takes 9 channels.")
+        self.widths = Widths(
+            tuple(unet["block_out_channels"]),
+            2 ** (len(self.configs["vae"]["block_out_channels"]) - 1),
+            self.configs["image_encoder"]["hidden_size" if config.plus else "projection_dim"],
+        )
+
+    def release(self, name: str) -> None:
+        if vars(self).pop(name, None) is not None:
+            gc.collect()
+            torch.cuda.empty_cache()
+
+    def _load(self, kind: Any, name: str, folder: str, dtype: torch.dtype | None = None) -> Any:
+        model = pretrained(
+            kind.from_pretrained, name, subfolder=folder, dtype=dtype or self.dtype, use_safetensors=True
+        )
+        return model.to(self.device).eval().requires_grad_(False)
+
+    @cached_property
+    def vae(self) -> Any:
+        overflows = self.dtype == torch.float16 and self.configs["vae"].get("force_upcast", True)
+        return self._load(AutoencoderKL, self.config.base, "vae", torch.float32 if overflows else None)
+
+    @cached_property
+    def text_encoders(self) -> list[tuple[Any, Any]]:
+        return [
+            (
+                pretrained(CLIPTokenizer.from_pretrained, self.config.base, subfolder=f"tokenizer{suffix}"),
+                self._load(kind, self.config.base, f"text_encoder{suffix}"),
+            )
+            for suffix, kind in (("", CLIPTextModel), ("_2", CLIPTextModelWithProjection))
+        ]
+
+    @cached_property
+    def image_encoder(self) -> Any:
+        if self.take_turns:
+            self.release("denoiser")
+        return self._load(CLIPVisionModelWithProjection, self.config.ip_adapter, self._ip_encoder)
+
+    @cached_property
+    def denoiser(self) -> Denoiser:
+        if self.take_turns:
+            self.release("image_encoder")
+        weights: dict[str, dict[str, Tensor]] = {"image_proj": {}, "ip_adapter": {}}
+        for name, tensor in load_file(model_file(self.config.ip_adapter, self._ip_file)).items():
+            group, _, rest = name.partition(".")
+            weights[group][rest] = tensor
+        unet = self._load(UNet2DConditionModel, self.config.base, "unet")
+        others = dict.fromkeys(("vae", "text_encoder", "text_encoder_2", "tokenizer", "tokenizer_2", "scheduler"))
+        pipeline: Any = StableDiffusionXLInpaintPipeline(unet=unet, add_watermarker=False, **others)
+        pipeline.load_ip_adapter(weights, subfolder="", weight_name="", image_encoder_folder=None)
+        return Denoiser(unet.requires_grad_(False), self.config.injection)
+
+    @torch.no_grad()
+    def text(self, prompts: list[str]) -> tuple[Tensor, Tensor]:
+        """Tokens and their pooled form. No prompt is all zeros, as SDXL was trained, and needs no encoder."""
+        first, second = self.configs["text_encoder"], self.configs["text_encoder_2"]
+        length = first["max_position_embeddings"]
+        tokens = torch.zeros(len(prompts), length, first["hidden_size"] + second["hidden_size"], device=self.device)
+        pooled = torch.zeros(len(prompts), second["projection_dim"], device=self.device)
+        if given := [number for number, prompt in enumerate(prompts) if prompt]:
+            outputs = []
+            for tokenizer, encoder in self.text_encoders:
+                words = tokenizer(
+                    [prompts[number] for number in given],
+                    padding="max_length",
+                    max_length=length,
+                    truncation=True,
+                    return_tensors="pt",
+                )
+                outputs.append(encoder(words.input_ids.to(self.device), output_hidden_states=True))
+            tokens[given] = torch.cat([output.hidden_states[-2] for output in outputs], -1).float()
+            pooled[given] = outputs[-1].text_embeds.float()
+        return tokens, pooled
+
+    @torch.no_grad()
+    def image(self, garments: list[Array]) -> Tensor:
+        """(batch, tokens, width). Each is padded to a square, where CLIP's own processor would cut off its hem."""
+        side = self.configs["image_encoder"]["image_size"]
+        squares = np.array([ImageOps.pad(Image.fromarray(each), (side, side), color="white") for each in garments])
+        return self._embedded(
+            torch.from_numpy((squares / 255 - OPENAI_CLIP_MEAN) / OPENAI_CLIP_STD).permute(0, 3, 1, 2)
+        )
+
+    @cached_property
+    def no_image(self) -> Tensor:
+        """(1, tokens, width): what stands for no image prompt."""
+        if not self.config.plus:
+            return torch.zeros(1, 1, self.widths.embedding, device=self.device)
+        side = self.configs["image_encoder"]["image_size"]
+        return self._embedded(torch.zeros(1, 3, side, side))
+
+    @torch.no_grad()
+    def _embedded(self, pixels: Tensor) -> Tensor:
+        output = self.image_encoder(pixels.float().to(self.device, self.dtype), output_hidden_states=self.config.plus)
+        return (output.hidden_states[-2] if self.config.plus else output.image_embeds[:, None]).float()
+
+    @torch.no_grad()
+    def latents(self, pictures: Tensor) -> Tensor:
+        """From (batch, 3, height, width), -1 to 1."""
+        mode = self.vae.encode(pictures.to(self.device, self.vae.dtype)).latent_dist.mode()
+        return mode.float() * self.vae.config.scaling_factor
+
+    @torch.no_grad()
+    def pictures(self, latents: Tensor) -> Tensor:
+        return self.vae.decode((latents / self.vae.config.scaling_factor).to(self.vae.dtype)).sample.float()
+
+
+def _json(name: str, file: str) -> dict[str, Any]:
+    return json.loads(model_file(name, file).read_bytes())

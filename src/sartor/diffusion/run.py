@@ -1,0 +1,62 @@
+"""What a run trains on and where it starts: its config, its pairs, and the cache of what is fixed about them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sartor.dataset.store import PreparedSet
+from sartor.diffusion.checkpoint import FILE, Checkpoint
+from sartor.diffusion.config import Config
+from sartor.diffusion.examples import Item
+from sartor.diffusion.frozen import Frozen
+from sartor.errors import SartorError
+from sartor.files import writing
+from sartor.perception.network import Network
+from sartor.statistics import Statistics
+from sartor.vocabulary import VOCABULARY
+from sartor.work import for_each
+
+HELD_OUT_EVERY = 20  # pairs, in a set without both splits
+MAY_BE_ADDED = ("down", "up")
+
+
+def starting_point(run: Path, sets: Sequence[PreparedSet], changes: dict[str, Any], source: object) -> Checkpoint:
+    """A run under way keeps its model, its vocabulary and its statistics, whatever data is added."""
+    if not (run / FILE).exists():
+        rows = (each.manifest[key]["measurements"] for each in sets for key in each.ids("train") or each.manifest)
+        return Checkpoint(Config().updated(changes, source), VOCABULARY, Statistics.of(rows))
+    before = Checkpoint.read(run)
+    config = before.config.updated(changes, source)
+    for name, old in before.config.model:
+        if (new := getattr(config.model, name)) != old and not (name in MAY_BE_ADDED and new):
+            raise SartorError(f"{run} was started with model.{name} = {old!r}, which cannot change; name a new run.")
+    return replace(before, config=config)
+
+
+def split(sets: Sequence[PreparedSet], run: Path, size: tuple[int, int]) -> tuple[list[Item], list[Item]]:
+    """Pairs to train on, and pairs to hold out."""
+    parts: tuple[list[Item], list[Item]] = [], []
+    for prepared in sets:
+        trained, tested = prepared.ids("train"), prepared.ids("test")
+        if not (trained and tested):
+            everything = trained or tested
+            tested = everything[1::HELD_OUT_EVERY]
+            trained = [key for number, key in enumerate(everything) if number % HELD_OUT_EVERY != 1]
+        for part, keys in zip(parts, (trained, tested), strict=True):
+            part += [Item(prepared, key, run / "cache" / f"{size[0]}x{size[1]}") for key in keys]
+    if not parts[0]:
+        raise SartorError(f"{sets[0].folder} has no pairs; prepare it again.")
+    return parts
+
+
+def fill_cache(items: Sequence[Item], frozen: Frozen, workers: int) -> None:
+    for cache in {item.cache for item in items}:
+        with writing(cache):
+            cache.mkdir(parents=True, exist_ok=True)
+    if frozen.config.hint == "drape" and (wanted := [item for item in items if not item.cached(".jpg").exists()]):
+        drape = partial(Item.cache_hint, network=Network(str(frozen.device)), shape=frozen.config.size)
+        for_each(drape, wanted, "Draping hints", max(workers, 1))
+    if wanted := [item for item in items if not item.cached(".safetensors").exists()]:
+        for_each(partial(Item.cache_encodings, frozen=frozen), wanted, "Encoding", 1)
