@@ -6,10 +6,9 @@ import numpy as np
 
 from sartor.arrays import Array, distance_to, mix, pick, smoothstep
 from sartor.body.posed import Body
-from sartor.drape.cutting import ridge_level
 from sartor.drape.hanging import Cloth, hang_sleeve, hang_torso
 from sartor.drape.panel import Sheet
-from sartor.drape.tubes import seam_lead, sleeve_tube, torso_tube
+from sartor.drape.tubes import ridge_level, seam_lead, sleeve_tube, torso_tube
 from sartor.drape.yoke import Neckline
 from sartor.figures.scene import CLOTH_GLOSS, Paint, Part
 from sartor.figures.trousers import cloth_at, stitch

@@ -13,12 +13,13 @@ from sartor.skeleton import SIDE_SIGN, SIDES, other_side
 LOST, DOUBTFUL, SURE = 0.22, 0.4, 0.6  # confidence in a joint
 GUESSED = 0.5
 # In torso lengths.
+BY_ELBOW = 0.25
 HAND_RADIUS = 0.05
 FOLDED_LEVELS = (0.3, 0.85)
-LEVEL_FOREARM = 0.25  # between its ends
+LEVEL_FOREARM = 0.3  # between its ends
 # The left arm, in shoulder widths across and torso lengths down, and its depth as the head would give it.
 BEHIND_THE_BACK = {"elbow": (0.62, 0.55, 0.5), "wrist": (0.25, 1.0, 0.9), "hand": (0.12, 1.1, 0.9)}
-FOLDED = {"wrist": 0.75, "hand": 0.95}  # of the way from its own elbow to the other
+FOLDED = {"wrist": 0.8, "hand": 1.0}  # of the way from the elbow to the middle of the hand
 
 Guesses = dict[str, tuple[Array, float]]  # each joint's place and depth
 
@@ -43,22 +44,13 @@ def with_lost_joints_guessed(person: Person) -> Person:
 def folded_under(person: Person) -> str | None:
     """If the arms are folded, the side of the one that shows less."""
     under, over = sorted(SIDES, key=lambda side: _hand_confidence(person, side))
-    (elbow, wrist), (_, hidden) = (
-        person.skeleton.locate(np.array([person.skeleton[f"{side}_{joint}"] for joint in ("elbow", "wrist")]))
-        for side in (over, under)
-    )
-    across = SIDE_SIGN[over] * wrist[0] < 0.1 < SIDE_SIGN[over] * elbow[0] and abs(wrist[1] - elbow[1]) < LEVEL_FOREARM
+    names = f"{over}_elbow", f"{over}_hand", f"{under}_wrist"
+    elbow, hand, hidden = person.skeleton.locate(np.array([person.skeleton[name] for name in names]))
+    across = SIDE_SIGN[over] * hand[0] < 0 < SIDE_SIGN[over] * elbow[0] and abs(hand[1] - elbow[1]) < LEVEL_FOREARM
     unsure = person.confidence[f"{under}_wrist"] < SURE or SIDE_SIGN[under] * hidden[0] < 0
-    level = all(FOLDED_LEVELS[0] < each[1] < FOLDED_LEVELS[1] for each in (wrist, hidden))
-    return (
-        under
-        if across
-        and unsure
-        and level
-        and person.depths[f"{over}_wrist"] < 0
-        and _hand_shows(person, over, "skin") > 0.2
-        else None
-    )
+    level = all(FOLDED_LEVELS[0] < each[1] < FOLDED_LEVELS[1] for each in (hand, hidden))
+    in_front = person.depths[f"{over}_wrist"] < 0 and _hand_shows(person, over, "skin") > 0.1
+    return under if across and unsure and level and in_front else None
 
 
 def _hand_confidence(person: Person, side: str) -> float:
@@ -102,9 +94,11 @@ def _folded(person: Person, side: str) -> Guesses:
     if person.confidence[f"{side}_elbow"] < SURE:
         elbow = skeleton.at(*skeleton.locate(far) * [-1, 1])
         guesses[f"{side}_elbow"] = elbow, person.depths[f"{other}_elbow"]
-    if SIDE_SIGN[side] * skeleton.locate(skeleton[f"{side}_wrist"])[0] > -0.1:
-        guesses |= {
-            f"{side}_{joint}": (elbow + share * (far - elbow), person.depths[f"{other}_wrist"])
-            for joint, share in FOLDED.items()
-        }
-    return guesses
+    depth = person.depths[f"{other}_wrist"]
+    if person.confidence[f"{other}_wrist"] < SURE:
+        guesses[f"{other}_wrist"] = far + FOLDED["wrist"] * (skeleton[f"{other}_hand"] - far), depth
+    # Its hand is where skin shows by the other elbow, or else under that arm.
+    skin = np.argwhere(person.regions["skin"])[:, ::-1]
+    near = skin[np.linalg.norm(skin - far, axis=1) < BY_ELBOW * skeleton.torso]
+    hand = near.mean(0) if len(near) else far
+    return guesses | {f"{side}_{joint}": (elbow + share * (hand - elbow), depth) for joint, share in FOLDED.items()}

@@ -63,15 +63,16 @@ def synthetic_pair(rng: np.random.Generator, height: int) -> tuple[Worn, Array, 
     torso = rng.uniform(*TORSO_SHARE) * height
     shift = np.array([shape[1] / 2 + rng.normal(0, 0.03) * torso, torso * rng.uniform(0.75, 0.88)])
     body = random_body(rng, finer * torso, finer * shift, False, paired=0)
-    colour, regions, pose = dressed_figure(
+    figure = dressed_figure(
         rng, body, Pattern(garment), asked, styling, (round(finer * shape[0]), round(finer * shape[1]))
     )
 
+    colour, regions, pose, _ = figure
     drawn = (regions > 0).astype(np.float32)
     picture = plain_backdrop(rng, shape) * (1 - resize(drawn, shape))[..., None] + resize(
         colour * drawn[..., None], shape
     )
-    truth = true_measurements(asked, regions, pose.skeleton)
+    truth = true_measurements(asked, figure)
     regions = cv2.resize(regions, shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
     worn = Worn(photographed(rng, picture, 0.1), regions, pose.moved(lambda point: (point + 0.5) / finer - 0.5), truth)
     return worn, garment.picture, true_labels(cut, asked, styling, truth)

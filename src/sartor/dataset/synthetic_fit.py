@@ -2,19 +2,21 @@
 
 import numpy as np
 
-from sartor.arrays import Array, pixel_grid
+from sartor.arrays import connected_to, pixel_grid
 from sartor.drape.form import Styling
 from sartor.figures.cuts import Cut
+from sartor.figures.dressed import Figure
 from sartor.fit import MEASUREMENTS
 from sartor.measure import sleeve_class
 from sartor.measure.arms import SHOULDER_RADIUS
+from sartor.measure.neckline import CHIN
 from sartor.perception.person import REGION
-from sartor.skeleton import SIDES, Skeleton, both_sides
+from sartor.skeleton import SIDES
 from sartor.vocabulary import Labels
 
 EASES = {"tight": (0.0, 0.03), "regular": (0.08, 0.14), "relaxed": (0.22, 0.45)}
 OVERSIZED = 0.35  # ease
-HAND_REACH = 0.27  # torso lengths
+LEAST_SHOWN = 0.5  # of the disc on a shoulder
 TUCKED, SLANTED, BARE_SHOULDER = 0.25, 0.25, 0.3  # chances
 HEMS, TUCKED_HEMS = (-0.45, 0.3), (-0.38, -0.15)
 
@@ -36,19 +38,22 @@ def random_fit(rng: np.random.Generator) -> tuple[dict[str, float], Styling]:
     return {name: float(value) for name, value in asked.items()}, styling
 
 
-def true_measurements(asked: dict[str, float], regions: Array, skeleton: Skeleton) -> dict[str, float | None]:
-    """Edges are where they were sewn. A shoulder's cover is counted in the rendering's own pixels."""
+def true_measurements(asked: dict[str, float], figure: Figure) -> dict[str, float | None]:
+    """Hems, cuffs and the neckline's depth are where they were sewn. The rest is counted on the body's own parts."""
     truth: dict[str, float | None] = {name: asked.get(name) for name in MEASUREMENTS}
+    skeleton, grid = figure.pose.skeleton, pixel_grid(figure.regions.shape)
+    across, down = np.moveaxis(skeleton.locate(grid), -1, 0)
+    throat = connected_to(figure.bare_trunk, (np.abs(across) < 0.1) & (down < 0)) & (down > CHIN)
+    truth["neck_width"] = (
+        float(np.ptp(across[throat])) * skeleton.torso / skeleton.shoulder_width if throat.any() else None
+    )
     if any(name.startswith("shoulder") for name in asked):  # that cuts the neckline again
         truth["neck_width"] = None
         truth["neck_depth"] = asked["neck_depth"] if asked["neck_depth"] > 0.02 else None
     for side in SIDES:
-        offsets = pixel_grid(regions.shape) - skeleton[f"{side}_shoulder"]
-        disc = regions[np.hypot(offsets[..., 0], offsets[..., 1]) < SHOULDER_RADIUS * skeleton.torso]
-        cloth, skin = (int((disc == REGION[name]).sum()) for name in ("top", "skin"))
-        hands = np.array([skeleton[name] for name in both_sides("wrist", "hand")])
-        under_a_hand = np.linalg.norm(hands - skeleton[f"{side}_shoulder"], axis=1).min() < HAND_REACH * skeleton.torso
-        truth[f"shoulder_{side}"] = cloth / (cloth + skin) if cloth + skin and not under_a_hand else None
+        disc = np.linalg.norm(grid - skeleton[f"{side}_shoulder"], axis=-1) < SHOULDER_RADIUS * skeleton.torso
+        cloth, skin = int((figure.regions[disc] == REGION["top"]).sum()), int(figure.bare_trunk[disc].sum())
+        truth[f"shoulder_{side}"] = cloth / (cloth + skin) if cloth + skin > LEAST_SHOWN * disc.sum() else None
     return truth
 
 

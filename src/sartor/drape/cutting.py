@@ -1,55 +1,49 @@
 """Cut the product photo into panels that fit the tubes."""
 
 from dataclasses import replace
-from itertools import product
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.interpolate import RBFInterpolator
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from sartor.arrays import (
     Array,
     blur,
-    connected_to,
     folded,
     grow,
     large_pieces,
     lightness,
     local_mean,
     remap,
-    row_ends,
     shrink,
     smoothstep,
     strongest,
 )
 from sartor.drape.light import shaded
+from sartor.drape.mending import even_hem, even_neckline, whole_straps
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import RIDGE_SLACK, SHEET, Pattern, opened_neck
 from sartor.drape.sleeve_outline import SleeveOutline
-from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube
+from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube, ridge_level
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 # In torso lengths.
 INSET = 0.008  # a seam is taken this far inside the photo's outline, where no backdrop shows
 FRINGE = 0.007  # of a cut-out, which the backdrop has tinted
 NECK_CURVE = 0.035  # from the side of the neck to where the shoulder starts
-NOTCH = 0.04  # a shallower dent in a neckline is a fault of the cut-out
+LIT_EDGE = 0.014  # of the sides, which the backdrop lights
+SEAM_DOUBT = 0.02  # how far the head may misplace a seam
 STEADY = 0.05
 NARROWEST_SLEEVE = ((0.3, 1.0), (0.18, 0.11))  # distances along it, and the width that a worn one shows there
 SLEEVE_TOP = -0.14
+MOST_WIDENING = 1.5
 SAME_CLOTH = 0.14  # between two mean colours, on a scale of 0 to 1
 UNEVEN_LIGHT = 0.4  # log ratio
 OWN_WRINKLES, IRONED = 0.55, 0.3  # the share of wrinkles that is added again, or taken out
 PRINT_CONTRAST = 0.06  # what is stronger than this is a print, not a wrinkle
 RIDGE_SHARES = np.linspace(0, 1, 6)
-
-
-def ridge_level(tube: Tube, x: Array) -> Array:
-    """The top of the body's shoulder at `x`, on the front panel."""
-    y = tube.levels[(tube.levels > NECK_BASE) & (tube.levels < 0.05)]
-    return np.interp(np.abs(x), np.maximum.accumulate(tube.edge(y)) + 1e-4 * y, y)
 
 
 def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: float, density: float) -> Panel:
@@ -69,11 +63,18 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
         cv2.INTER_LINEAR,
     )
 
+    # Cloth that would be stretched too far round the sides is made up instead.
+    colour, sides = pattern.colour_at(source, density), [pattern.edge(side, source[..., 1]) for side in SIDES[::-1]]
+    within = np.where(y > armpit, np.clip(source[..., 0], sides[0] + INSET, sides[1] - INSET), source[..., 0])
+    made_up = (y > armpit) & (np.minimum(source[..., 0] - sides[0], sides[1] - source[..., 0]) < LIT_EDGE)
+    source[..., 0] = within
+
     chance = blur(pattern.chance_at(source, "front", "left_sleeve", "right_sleeve"), 0.002 * density)
-    cloth = large_pieces(chance > 0.5, 0.05 * density**2)
+    cloth = large_pieces(whole_straps(chance > 0.5, sheet, tube), 0.05 * density**2)
     cloth |= ~large_pieces(~cloth, 0.02 * density**2) & (pattern.chance_at(source, "background") < 0.5)
-    cloth &= source[..., 1] < np.interp(source[..., 0], SHEET.x, maximum_filter1d(pattern.bottom, 5)) + 0.01
-    cloth = _even_hem(_even_neckline(opened_neck(cloth, sheet), sheet, tube), sheet)
+    hem = np.interp(source[..., 0], SHEET.x, maximum_filter1d(pattern.bottom, 5))
+    cloth &= (y < armpit) | (source[..., 1] < hem + 0.01)
+    cloth = even_hem(even_neckline(opened_neck(cloth, sheet), sheet, tube), sheet)
     # Seams are closed: the outline's small dents must not open holes in them.
     reach = int(0.03 * density)
     sideways = cv2.dilate(cloth.astype(np.uint8), np.ones((1, 2 * reach + 1), np.uint8)) > 0
@@ -83,47 +84,12 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
         upward & (y < ridge_level(tube, sheet.x) + 0.012) & (np.abs(x) > tube.edge(NECK_BASE) + NECK_CURVE)
     )
     cover = blur(cloth | seams, 0.0025 * density)
-    colour = pattern.colour_at(source, density)
     # Below the armpit, a sleeve that lies over the side is no part of the front.
     foreign = pattern.chance_at(source, "background") + (y > armpit) * pattern.chance_at(
         source, "left_sleeve", "right_sleeve"
     )
-    clean = _clean(cloth & (foreign < 0.5) & ~pattern.in_armpit(source, colour), chance, density)
+    clean = _clean(cloth & ~made_up & (foreign < 0.5) & ~pattern.in_armpit(source, colour), chance, density)
     return _evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern)
-
-
-def _even_neckline(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
-    """The head finds the neckline only roughly. A real one is a smooth curve, but for a deep notch or slit."""
-    top = np.where(cloth.any(0), sheet.y[cloth.argmax(0)], 1.0)
-    open_ = (top > ridge_level(tube, sheet.x) + 0.02) | (np.abs(sheet.x) < tube.edge(NECK_BASE) - 0.02)
-    opening = connected_to(open_[None], np.abs(sheet.x[None]) < 0.01)[0] & (np.abs(sheet.x) < 0.3) & (top < 1)
-    x, edge = sheet.x[opening], top[opening]
-    if len(x) < 10:
-        return cloth
-    fits = []
-    for middle, power in product(np.linspace(-0.03, 0.03, 7), (1.0, 1.3, 1.6, 2, 3)):
-        terms = np.column_stack([np.ones_like(x), x, np.abs(x - middle) ** power, (x - middle) ** 6])
-        trust = np.ones((len(x), 1))
-        for _ in range(4):
-            curve = terms @ np.linalg.lstsq(terms * trust, edge * trust[:, 0], rcond=None)[0]
-            trust = (np.abs(curve - edge)[:, None] + 0.003) ** -0.5
-        fits.append(curve)
-    curve = min(fits, key=lambda curve: float(np.abs(curve - edge).sum()))
-    rough = np.abs(curve - edge) > 0.008
-    notch = connected_to(rough[None], (np.abs(curve - edge) > NOTCH)[None])[0]
-    level = np.where(notch, edge, curve)
-    cloth, y = cloth.copy(), sheet.y[:, None]
-    cloth[:, opening] = (y > level) & (cloth[:, opening] | (y < edge + 0.01))
-    return cloth
-
-
-def _even_hem(cloth: Array, sheet: Sheet) -> Array:
-    """Gentle waves are the cloth's own. Tears and spikes are the cut-out's."""
-    edge = sheet.origin[1] + row_ends(cloth.T)[1] / sheet.density
-    smooth = gaussian_filter1d(median_filter(edge, int(0.22 * sheet.density), mode="reflect"), 0.012 * sheet.density)
-    y, middle = sheet.y[:, None], np.abs(sheet.x) < 0.3
-    level = np.where(middle, smooth, np.minimum(edge, smooth))
-    return (cloth | ((y > np.minimum(edge, level) - 0.05) & cloth.any(0))) & (y < level) if edge.min() > 0.3 else cloth
 
 
 def _evenly_lit(panel: Panel, pattern: Pattern) -> Panel:
@@ -180,6 +146,7 @@ def _front_warp(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
         y = tall * (level - drop)
         left, right = (float(pattern.edge(side, level)) for side in SIDES)
         middle, ours_edge, half = (left + right) / 2, float(tube.edge(y)), (left - right) / 2 - INSET
+        half = max(half, ours_edge / size / MOST_WIDENING)
         # The middle keeps the print's proportions as far as the sides can make up for it.
         inner = float(np.clip(0.5 * ours_edge / size, 0.4 * half, 0.66 * half))
         pairs += [
@@ -221,6 +188,8 @@ def sleeve_panel(pattern: Pattern, side: str, outline: SleeveOutline, size: floa
         < SAME_CLOTH
     ):
         chance = chance + front * (y < 0.25)
+    else:
+        chance = chance * ~grow(front > 0.5, SEAM_DOUBT * density)
     cover = np.broadcast_to(smoothstep(length + 0.01, length - 0.01, sheet.y[:, None]), sheet.shape)
     cloth = pattern.chance_at(source, f"{side}_sleeve", "front") > 0.5
     if cloth[np.abs(sheet.y - 0.01) < 0.03].mean() < 0.4:  # it starts below the shoulder

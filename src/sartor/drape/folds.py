@@ -71,9 +71,9 @@ def torso_folds(body: Body, tube: Tube) -> Folds:
     pinch = float(np.clip(5 * (shoulders[1] - hips[1]), -1, 1))
     for sign in (1, -1):
         side, waist = sign * float(tube.edge(0.3)), sign * float(tube.edge(0.7))
-        for degrees in (105, 135, 160):
+        for degrees in (118, 150):
             folds.add(
-                (side - sign * 0.01, ARMPIT + rng.normal(0.02, 0.02)), -sign * degrees, 0.17, 0.017, 0.36, sign * 0.2
+                (side - sign * 0.01, ARMPIT + rng.normal(0.02, 0.02)), -sign * degrees, 0.16, 0.02, 0.24, sign * 0.2
             )
         # Folds do not cross: loose cloth falls from the bust, and close cloth rides up at the waist.
         for x in (0.3, 0.62, 0.92):

@@ -4,15 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sartor.arrays import Array, blur, distance_to, grow, large_pieces, local_mean, matte, mix, smoothstep
+from sartor.arrays import Array, blur, distance_to, grow, large_pieces, local_mean, matte, mix, smoothstep, unit
 from sartor.drape.joins import ArmJoin
 from sartor.drape.render import TORSO_PIECE, Layout
 from sartor.drape.stance import Stance
+from sartor.drape.tubes import CUFF_BOW
 from sartor.drape.wearer import Wearer
 from sartor.skeleton import SIDES
 
 # In torso lengths.
 HAIR_REACH = 0.03  # how far strands stray from the hair that the head found
+TINT_REACH = 4  # times HAIR_REACH
+OTHER_HUE = (0.07, 0.13)  # between the shares of red, green and blue in the top, and in the hair or in grey
+DARK = 0.08  # added to each channel, as a dark pixel has no sure hue
 STRANGE_HUE = (0.24, 0.16)  # from surely not hair to possibly, on a scale of 0 to 1
 UNDER_CUFF = 0.07  # the arm is kept this far up inside the sleeve
 PAST_CUFF = 0.12  # only this far below its cuff can an arm pass before its own sleeve
@@ -29,24 +33,20 @@ def firm(chance: Array) -> Array:
 
 def always_in_front(wearer: Wearer) -> tuple[Array, Array]:
     """A matte of hair, face and bags, and the colour that the old top lent to the hair."""
-    hair, tint = _hair(wearer)
+    hair = _hair(wearer)
+    tint = _old_tint(wearer, hair)
     return np.maximum.reduce([hair, firm(wearer.person.chance("other")), blur(wearer.face, 1) * ~wearer.old_top]), tint
 
 
-def _hair(wearer: Wearer) -> tuple[Array, Array]:
+def _hair(wearer: Wearer) -> Array:
     """Near the body, each pixel is read as a blend of the hair and of the cloth or skin around it."""
     person, reach = wearer.person, HAIR_REACH * wearer.torso
-    picture, hair, chance, tint = (
-        person.picture,
-        person.regions["hair"],
-        firm(person.chance("hair")),
-        np.zeros_like(person.picture),
-    )
+    picture, hair, chance = person.picture, person.regions["hair"], firm(person.chance("hair"))
     inside, outside = distance_to(~hair), distance_to(hair)
     under = (wearer.old_top | (person.regions["skin"] & (wearer.down > -0.15))) & (outside > reach / 3)
     zone = (outside < reach) & (inside < 2 * reach) & grow(under, 3 * reach) & (person.chance("background") < 0.6)
     if not zone.any():
-        return chance, tint
+        return chance
     strands = local_mean(picture, np.minimum(inside / reach, 2) ** 2, 1.5 * reach)[zone]
     behind = local_mean(picture, under, reach)
     busy = local_mean(np.square(picture - behind) @ np.ones(3, np.float32), under, reach)[zone]
@@ -63,12 +63,24 @@ def _hair(wearer: Wearer) -> tuple[Array, Array]:
     # A colour that is no blend of the two is the top's print.
     rest = (picture - behind)[zone] - np.clip(blend, 0, 1)[:, None] * toward
     chance[zone] *= smoothstep(*STRANGE_HUE, np.linalg.norm(rest - rest.mean(-1, keepdims=True), axis=-1))
-    # Only hair that lay over the old top has its tint, and no more of it than the pixel's own hue allows.
-    own = picture[zone] - strands
-    likeness = -(own * hue).sum(-1) / (np.square(hue).sum(-1) + 1e-4)
-    over_top = smoothstep(0.5, 0.9, local_mean(wearer.old_top, under, reach)[zone])
-    tint[zone] = -hue * (trust * over_top * chance[zone] * np.clip(np.minimum(1 - blend, likeness), 0, 1))[:, None]
-    return chance, tint
+    return chance
+
+
+def _old_tint(wearer: Wearer, matte: Array) -> Array:
+    """The old top shows between strands and lights them: that is how far their hue has moved toward its own."""
+    picture, reach = wearer.person.picture, HAIR_REACH * wearer.torso
+    tint, away = np.zeros_like(picture), distance_to(wearer.old_top)
+    clean, zone = (matte > 0.9) & (away > TINT_REACH * reach), (matte > 0) & (away < TINT_REACH * reach)
+    if clean.sum() < 100 or not zone.any():
+        return tint
+    own, top = local_mean(picture, clean, 8 * reach)[zone], local_mean(picture, wearer.old_top, 2 * reach)[zone]
+    own, top, seen = ((each + DARK) / (each + DARK).sum(-1, keepdims=True) for each in (own, top, picture[zone]))
+    toward, apart = unit(top - own), np.linalg.norm(top - own, axis=-1)
+    moved = np.clip(((seen - own) * toward).sum(-1), 0, apart) * smoothstep(*OTHER_HUE, apart)
+    moved *= smoothstep(*OTHER_HUE, np.linalg.norm(top - 1 / 3, axis=-1)) * np.minimum(3 * matte[zone], 1)
+    moved *= smoothstep(TINT_REACH * reach, 0.7 * TINT_REACH * reach, away[zone])
+    tint[zone] = toward * (moved * (picture[zone] + DARK).sum(-1))[:, None]
+    return tint
 
 
 @dataclass(frozen=True)
@@ -93,9 +105,9 @@ def bare_arms(wearer: Wearer, layout: Layout, cuffs: dict[str, float], joins: di
             # Cloth gives way to an arm that hangs beside it, little by little from the shoulder down.
             gives_way = np.interp(limb.along, *GIVES_WAY) * torso > into_cloth
             nearer |= gives_way & (layout.piece == TORSO_PIECE)
-        nearer &= limb.along > np.where(layout.piece == number, cuff + PAST_CUFF, ARM_ROOT)
+        nearer &= limb.along > np.where(layout.piece == number, cuff + PAST_CUFF, max(ARM_ROOT, cuff - CUFF_BOW))
         shown = np.maximum(shown, arm * (bare | (limb.along < SHOULDER)))
-        in_front = np.maximum(in_front, arm * bare * matte(nearer, 2.0))
+        in_front = np.maximum(in_front, arm * bare * matte(nearer, 2.0) * joins[side].smooth)
         sleeved |= joins[side].scraps | (limb.skin & ~bare & (limb.along > SHOULDER))
     # A fingertip that peeped past the old top would be a speck on the new one.
     return Arms(shown, in_front * grow(large_pieces(in_front > 0.5, SPECK * torso**2), 3), sleeved)

@@ -18,6 +18,7 @@ CAMERA_LEVEL, CAMERA_TILT = 0.35, 0.22  # seen from chest height, a hem lower do
 FLARE = 0.3  # outward for each unit down
 WAIST_KEPT = 0.75  # of the curve that a garment's side has in its photo
 FOLD_SLIDE = 0.9  # of a fold's height
+SEEN_FROM_THE_SIDE = (0.35, 0.65)  # the share of an arm's length that shows
 BRIDGES = (0.1, 0.1, 0.05, 0.05)  # torso lengths of hollow that each pull on a sleeve spans
 MOST_OVER_TROUSERS = 0.16  # torso lengths
 
@@ -146,7 +147,20 @@ def hang_sleeve(body: Body, side: str, tube: Tube) -> Cloth:
     _hand_over(weights, f"{side}_wrist", f"{side}_elbow", 1)
     points = _posed(body, tube.points, _smoothed(weights, 1.5, 1.5), _smoothed(snap, 2, 1.5))
     hanging = float(smoothstep(0.2, 0.7, unit(body.marks[f"{side}_elbow"] - body.marks[f"{side}_shoulder"])[1]))
-    return _folded(_taut(points, tube, hanging), tube.places, sleeve_folds(body, side, tube), body.scale)
+    return _folded(
+        _squared(_taut(points, tube, hanging), tube), tube.places, sleeve_folds(body, side, tube), body.scale
+    )
+
+
+def _squared(points: Array, tube: Tube) -> Array:
+    """Lay each ring square to the arm as it is seen. Only the front is drawn, so a tilted cuff would have horns."""
+    middles = points[:, :-1].mean(1)
+    axes = unit(gaussian_filter1d(np.gradient(middles, axis=0), 2, axis=0, mode="nearest"))
+    seen = unit(axes[:, :2])
+    share = smoothstep(*SEEN_FROM_THE_SIDE, np.linalg.norm(axes[:, :2], axis=1)) * smoothstep(0.12, 0.3, tube.levels)
+    toward_camera = points[..., 2] - middles[:, None, 2]
+    lean = -toward_camera * (share * axes[:, 2] / np.maximum(np.linalg.norm(axes[:, :2], axis=1), 0.3))[:, None]
+    return points - np.dstack([lean[..., None] * seen[:, None], np.zeros_like(lean)])
 
 
 def _taut(points: Array, tube: Tube, hanging: float) -> Array:

@@ -11,6 +11,7 @@ from sartor.drape.wearer import Wearer
 # In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
 ON_ARM, ON_HAND, ON_NECK = (0.03, 0.09), (0.008, 0.04), (0.006, 0.04)
 ROUNDING = 0.025  # of the step between a fitted arm's outline and the real one's
+SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be from the fitted one
 FINGER = 0.026  # anything thinner on the fitted hand is left out
 ARM_STARTS = 0.15  # along the arm
 MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden hand and toward one that shows
@@ -22,13 +23,14 @@ class ArmJoin:
     painted: Array  # matte of the part that the old sleeve covered, and of the join
     over: Array  # how much of that is laid over real skin
     scraps: Array  # what was taken for skin but lies outside the arm
+    smooth: Array  # a matte that trims the arm's outline where it lay on the old top, whose shadow passes for skin
 
 
 def arm_join(wearer: Wearer, side: str) -> ArmJoin:
     limb, torso, wrist = wearer.limbs[side], wearer.torso, wearer.body.arm(side).wrist
-    fitted = limb.fitted & (limb.depth <= wearer.whole.depth + 1)
+    fitted = limb.fitted & (limb.depth <= wearer.trunk.depth + 1)
     fitted &= (limb.along < wrist) | grow(shrink(fitted, FINGER * torso), FINGER * torso)
-    over = _past_sleeve(wearer, limb, wrist)
+    over = _past_sleeve(wearer, side, wrist)
     near = grow((over > 0.3) & limb.skin, 2 * ROUNDING * torso) & (limb.along > ARM_STARTS)
     arm = limb.skin | (fitted & grow(wearer.old_top, ON_ARM[0] * torso))
     rounded = (blur(arm, ROUNDING * torso) > 0.47) | (arm & shrink(fitted, 0.01 * torso))
@@ -43,12 +45,28 @@ def arm_join(wearer: Wearer, side: str) -> ArmJoin:
     )
     painted = (painted * wearer.paintable).astype(np.float32)
     scraps = limb.skin & (over > 0.5) & near & ~grow(outline, 1)
-    return ArmJoin(painted, over * limb.skin * np.where(near & (limb.along < end), 1, painted), scraps)
+    smooth = _smooth_outline(wearer, limb, np.maximum(painted, limb.skin & ~scraps), wrist)
+    return ArmJoin(painted, over * grow(limb.skin, 2) * np.where(near & (limb.along < end), 1, painted), scraps, smooth)
 
 
-def _past_sleeve(wearer: Wearer, limb: Limb, wrist: float) -> Array:
+def _smooth_outline(wearer: Wearer, limb: Limb, arm: Array, wrist: float) -> Array:
+    torso = wearer.torso
+    if wearer.arms_are_folded:
+        return np.ones(wearer.shape, np.float32)
+    arm = arm * smoothstep(2 * STRAY * torso, STRAY * torso, distance_to(limb.fitted))
+    by_clothes = blur(grow(wearer.old_top | wearer.lower_body, 2 * SMOOTHING * torso), SMOOTHING * torso)
+    trimmed = by_clothes * smoothstep(0.2, 0.3, limb.along) * smoothstep(wrist, wrist - 0.1, limb.along)
+    return 1 - trimmed * (1 - matte(arm, SMOOTHING * torso))
+
+
+def _past_sleeve(wearer: Wearer, side: str, wrist: float) -> Array:
     """An arm joins only its own old sleeve, not the torso that it lies beside."""
+    limb = wearer.limbs[side]
     sleeve = wearer.old_top & shrink(limb.fitted, 0.028 * wearer.torso) & (limb.along > 0.05)
+    if wearer.arms_are_folded:
+        # These are fitted roughly, and cloth beside real skin there is the torso's.
+        bare = limb.along[limb.skin]
+        sleeve &= limb.along < (np.quantile(bare, 0.03) + 0.03 if bare.size else np.inf)
     if not sleeve.any():
         return np.zeros(wearer.shape, np.float32)
     past = np.maximum(np.abs(limb.along - extended(limb.along, sleeve)), distance_to(sleeve) / wearer.torso - 0.07)

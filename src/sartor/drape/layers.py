@@ -17,8 +17,6 @@ from sartor.drape.wearer import WAISTBAND, Wearer
 from sartor.skeleton import SIDES
 
 # In torso lengths.
-RIM = 0.014  # erased round the old top, so that no trace of it stays
-PALE_RIM = 0.03  # erased where the background is, against which the edge of a pale top is hard to find
 SLIVER = 0.009  # half the width of a strip of skin too thin to be meant
 GUSSET, GUSSET_SHADE = 0.006, 0.7  # square torso lengths at the most, and its brightness
 
@@ -40,13 +38,13 @@ class Stage:
     def __init__(self, wearer: Wearer) -> None:
         self.wearer, self.light = wearer, estimate_light(wearer)
         self.form = Form(wearer.body, wearer.person.skeleton, wearer.lower_body, pocket_mouths(wearer))
-        self._background = underneath.background(wearer)
+        traces = underneath.traces(wearer)
+        self._background = underneath.background(wearer, traces)
         self._trousers = underneath.trousers(wearer, self.light)
         self._skin = painted_skin(wearer, self.light)
         self._always, tint = always_in_front(wearer)
         self._untinted, self._tinted = wearer.person.picture - tint, np.abs(tint) @ np.ones(3, np.float32) > 0.04
-        pale_rim = grow(wearer.old_top, PALE_RIM * wearer.torso) & wearer.person.regions["background"]
-        self._traces = grow(wearer.old_top, RIM * wearer.torso + 1) | pale_rim | self._tinted
+        self._traces = traces | self._tinted
         self._arms = {side: arm_join(wearer, side) for side in SIDES}
         joins = [neck_join(wearer, self._skin), *(join.over for join in self._arms.values())]
         self._join = np.maximum.reduce(joins) * (1 - self._always)
@@ -55,7 +53,9 @@ class Stage:
         wearer, picture, torso = self.wearer, self._untinted, self.wearer.torso
         cloth, arms = blur(layout.covered, 0.6), bare_arms(wearer, layout, cuffs, self._arms)
         behind_trunk = (
-            (layout.piece != TORSO_PIECE) & (wearer.trunk.depth < layout.depth - 0.15 * torso) & (wearer.down > 0.3)
+            (layout.piece != TORSO_PIECE)
+            & (wearer.trunk.depth < layout.depth - 0.15 * torso)
+            & ((wearer.down > 0.3) | (np.abs(wearer.across) < 0.17))
         )
         over = np.maximum(self._always, arms.in_front)
         front = np.maximum(over, blur(behind_trunk, 0.7))
@@ -66,7 +66,7 @@ class Stage:
         kept = np.maximum(self._always, firm(wearer.person.chance("skin")) * ~unwanted)
         solid, join = shrink(kept > 0.9, 1), self._join * ~unwanted
         fringe = grow(kept > 0.02, 1) & (cloth > 0) & (front > 0)
-        gone = self._traces | grow(unwanted, 0.6 * RIM * torso) | fringe
+        gone = self._traces | grow(unwanted, 0.6 * underneath.RIM * torso) | fringe
         erased = np.maximum(np.maximum(blur(gone, 0.8), arms.shown * (kept < 0.02)) * (self._tinted | ~solid), join)
 
         fill = mix(self._hidden(arms), self._background, blur(grow(slivers, 2), 0.8))

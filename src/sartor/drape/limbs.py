@@ -1,19 +1,31 @@
 """Which of the photo's skin belongs to which arm."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, connected_to, distance_to, extended, grow, numbered_pieces, pixel_grid, shrink
+from sartor.arrays import (
+    Array,
+    connected_to,
+    distance_to,
+    extended,
+    grow,
+    large_pieces,
+    numbered_pieces,
+    pixel_grid,
+    shrink,
+)
+from sartor.body.lost_joints import folded_under
 from sartor.body.posed import Body
-from sartor.body.raster import Raster
+from sartor.body.raster import FAR, Raster
 from sartor.perception.person import Person
-from sartor.skeleton import SIDES
+from sartor.skeleton import SIDES, other_side
 
 # In torso lengths: how far a real hand, and a real arm that lies over the trunk, may be from the fitted one.
 HAND_STRAY, ARM_STRAY = 0.13, 0.045
 SHOULDER = 0.3  # along the arm: above this no edge parts it from the trunk, so the fitted body decides
+LARGEST_HAND = 0.075  # square torso lengths
 NEITHER = 3  # the owner of skin that is on no arm; the arms are 1 and 2
 
 
@@ -55,10 +67,26 @@ def find_limbs(
     pieces = numbered_pieces(skin)
     unseeded = np.where(by_shoulder, NEITHER, 1 + (right < left))
     owners = skin * np.where(np.isin(pieces, pieces[seeds > 0]), _flooded(person.picture, skin, seeds), unseeded)
-    return {
+    limbs = {
         side: Limb(arm.covered, owners == number, maps[side][..., 0], maps[side][..., 1])
         for number, (side, arm) in enumerate(arms.items(), 1)
     }
+    return _with_whole_hands(limbs, person, body) if folded_under(person) else limbs
+
+
+def _with_whole_hands(limbs: dict[str, Limb], person: Person, body: Body) -> dict[str, Limb]:
+    """Folded arms are fitted too roughly to tell a hand from the arm it lies on. In long sleeves, all skin is hand."""
+    skeleton, skin = person.skeleton, person.regions["skin"]
+    on_arms = connected_to(skin, limbs["left"].skin | limbs["right"].skin)
+    hands = on_arms & ~large_pieces(skin, LARGEST_HAND * skeleton.torso**2)
+    pieces, grid, limbs = numbered_pieces(hands), pixel_grid(skin.shape), dict(limbs)
+    for piece in (pieces == number for number in range(1, pieces.max() + 1)):
+        owner = min(SIDES, key=lambda side: np.linalg.norm(grid[piece].mean(0) - skeleton[f"{side}_hand"]))
+        limb, other = limbs[owner], limbs[other_side(owner)]
+        along = np.where(grow(piece, 2), np.maximum(limb.along, body.arm(owner).wrist + 0.03), limb.along)
+        limbs[owner] = Limb(limb.fitted, limb.skin | piece, along, np.where(grow(piece, 2), -FAR, limb.depth))
+        limbs[other_side(owner)] = replace(other, skin=other.skin & ~piece)
+    return limbs
 
 
 def _flooded(picture: Array, skin: Array, seeds: Array) -> Array:

@@ -5,8 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from sartor.arrays import Array, grow, pixel_grid
+from sartor.arrays import Array, extended, grow, pixel_grid
 from sartor.drape.patches import ACROSS, patched
+
+RIM = 0.016  # torso lengths
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,11 @@ class Panel:
     @classmethod
     def cut(cls, sheet: Sheet, colour: Array, cover: Array, clean: Array) -> "Panel":
         """`clean` is where `colour` shows the cloth alone, with none of its backdrop."""
-        colour = patched(colour, clean, grow(cover > 0.5, 0.015 * sheet.density), sheet.density, ACROSS)
+        reach = RIM * sheet.density
+        filled = patched(colour, clean, grow(cover > 0.5, reach), sheet.density, ACROSS)
+        # At an edge the nearest cloth is run on, so that a band or a binding keeps its own colour.
+        rim = grow(clean, reach) & grow(cover < 0.5, reach) & ~clean
+        colour = np.where(rim[..., None], extended(colour, clean), filled)
         return cls(sheet, colour, cover.astype(np.float32))
 
     @property

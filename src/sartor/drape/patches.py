@@ -4,13 +4,29 @@ import cv2
 import numba
 import numpy as np
 
-from sartor.arrays import Array, continued, local_mean, nearest_in, pixel_grid, remap, resize, spread, strongest
+from sartor.arrays import (
+    Array,
+    blur,
+    continued,
+    distance_to,
+    extended,
+    local_mean,
+    mix,
+    nearest_in,
+    pixel_grid,
+    remap,
+    resize,
+    smoothstep,
+    spread,
+    strongest,
+)
 
 RADIUS = 3  # pixels, of a patch
 SEARCH_TORSO = 170  # pixels: patches are matched at this size, and copied at any
 COARSEST_TORSO = 35  # pixels
 PLAIN = 0.012  # a source whose detail is fainter than this is only mirrored
 GRAIN = 0.035  # torso lengths: the coarsest detail that is mirrored
+RUN_ON = 0.25  # torso lengths
 ACROSS, DOWN = (1.0, 0.0), (0.0, 1.0)
 ROUNDS = 3
 TEXTURE_SAY = 2.5  # how much a patch's grain counts beside its colour; without it, smooth patches always win
@@ -23,12 +39,15 @@ def patched(picture: Array, known: Array, hole: Array, torso: float, along: tupl
     Patches come for choice from the direction `along`: seams run down, and horizons across.
     """
     mirrored, hole = continued(picture, known, GRAIN * torso), hole & ~known
-    if not hole.any():
+    if not (hole.any() and known.any()):
         return mirrored
     zoom = min(SEARCH_TORSO / torso, 1.0)
+    # The search keeps to its first guess, which must therefore meet the known pixels without a step.
+    away = smoothstep(0, RUN_ON * torso, distance_to(known))
+    guess = np.where(known[..., None], picture, mix(blur(extended(picture, known), 0.015 * torso), mirrored, away))
     levels: list[tuple[Array, Array, Array]] = []
     while zoom * torso > COARSEST_TORSO or not levels:
-        level = _level(mirrored, known, hole, zoom)
+        level = _level(guess, known, hole, zoom)
         if not level[2].any():
             break
         levels.append(level)
@@ -41,8 +60,7 @@ def patched(picture: Array, known: Array, hole: Array, torso: float, along: tupl
         pixels, grid = np.argwhere(wanted), pixel_grid(wanted.shape)
         field = nearest_in(sources)
         if offsets is not None:
-            guess = grid + _enlarged(offsets, wanted.shape)
-            field = remap(field, guess, cv2.INTER_NEAREST)
+            field = remap(field, grid + _enlarged(offsets, wanted.shape), cv2.INTER_NEAREST)
             colours = _voted(colours, wanted, pixels, field.astype(np.int32), RADIUS, 1)
         matches, stray = field.astype(np.int32), STRAY_COST * 2**depth / min(SEARCH_TORSO, torso)
         for number in range(ROUNDS + 2 * depth - 1):
@@ -59,10 +77,10 @@ def _near(mask: Array, pixels: int) -> Array:
     return cv2.dilate(mask.astype(np.uint8), np.ones((2 * pixels + 1,) * 2, np.uint8)) > 0
 
 
-def _level(mirrored: Array, known: Array, hole: Array, zoom: float) -> tuple[Array, Array, Array]:
+def _level(guess: Array, known: Array, hole: Array, zoom: float) -> tuple[Array, Array, Array]:
     """Colour and grain, the pixels to fill, and the middles of the patches that are wholly known."""
     shape = tuple(max(round(side * zoom), 1) for side in hole.shape)
-    colours = resize(mirrored, shape)
+    colours = resize(guess, shape)
     sure = resize(known.astype(np.float32), shape) > 0.95
     grain = local_mean(strongest(np.abs(colours - local_mean(colours, sure, 1.5))), sure, 2.0)
     sources = ~_near(~np.pad(sure, 1), RADIUS)[1:-1, 1:-1]

@@ -13,9 +13,9 @@ from sartor.measure.scene import disc
 from sartor.skeleton import SIDES
 
 # In torso lengths.
-WHOLE_HAND = 0.235  # from the wrist: a hand that shows less than this, and ends at the trousers, is in a pocket
+WHOLE_HAND = 0.21  # from the wrist: a hand that shows less than this, and ends at the trousers, is in a pocket
 CLEARANCE = 0.07  # between the raised hem and the pocket's mouth
-MOST_LIFT = 0.42
+MOST_LIFT = 0.46
 GATHERED = 0.42  # of cloth above the wrist takes up the lift
 PAST_MIDDLE = 0.4  # how far over the lift reaches, for each unit of it
 AT_THE_SIDE = 0.075  # from the cloth's outline: a hand there passes behind it
@@ -36,7 +36,7 @@ def pocket_mouths(wearer: Wearer) -> tuple[Array, ...]:
         reach = (hand - wrist) @ way / wearer.torso
         end = hand[reach > np.quantile(reach, 0.9)].mean(0)
         past = disc(end + 0.05 * wearer.torso * way, 0.04 * wearer.torso)
-        if reach.max() < WHOLE_HAND and pick(grow(wearer.lower_body, 2), past).mean() > 0.5:
+        if np.quantile(reach, 0.9) < WHOLE_HAND and pick(grow(wearer.lower_body, 2), past).mean() > 0.5:
             mouths.append(end)
     return tuple(mouths)
 

@@ -1,13 +1,14 @@
 """Make the garment for one body and one fit: each edge is put where the picture's own joints say it belongs."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from sartor.arrays import Array, blur, pick
 from sartor.body.model import MARKS, SEEN_OFFSETS
 from sartor.drape import yoke
-from sartor.drape.cutting import front_panel, ridge_level
+from sartor.drape.cutting import front_panel
 from sartor.drape.form import AS_CUT, Form, Styling
 from sartor.drape.hanging import Cloth, hang_sleeve, hang_torso
 from sartor.drape.hemming import hem_levels, hemmed
@@ -17,7 +18,7 @@ from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
 from sartor.drape.pockets import caught
 from sartor.drape.recut import Recut, Trimmings, binding, recut_panel
 from sartor.drape.sleeves import cuff_distance, made_sleeve, resting_points
-from sartor.drape.tubes import NECK_BASE, seam, sleeve_tube, torso_tube, tucked
+from sartor.drape.tubes import NECK_BASE, ridge_level, seam, sleeve_tube, torso_tube, tucked
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
@@ -115,14 +116,19 @@ class _Sewing:
         on_front = pick(self.front.cover, self.front.sheet.pixels(points)) > 0.5
         return np.where(np.abs(points[..., 0]) > seam(self.body), on_sleeve, on_front)
 
+    @cached_property
+    def _chest_levels(self) -> list[float]:
+        return [float(self.cloth.place_at(self.skeleton.at(0, level))[1]) for level in yoke.CHEST_LEVELS]
+
     def _chest(self) -> yoke.Zone:
-        top, bottom = (self.cloth.place_at(self.skeleton.at(0, level))[1] for level in yoke.CHEST_LEVELS)
+        top, bottom = self._chest_levels
         return lambda points: (
             (np.abs(points[..., 0]) < yoke.CHEST_HALF_WIDTH) & (points[..., 1] > top) & (points[..., 1] < bottom)
         )
 
     def _neckline(self) -> yoke.Neckline:
         neckline, skeleton = self.own_neckline, self.skeleton
+        neckline = replace(neckline, depth=min(neckline.depth, self._chest_levels[0] - 0.005))
         if "neck_depth" in self.asked:
             middle, depth = self.cloth.place_at(skeleton.at(0, self.asked["neck_depth"]))
             # A V is deepest at its point, which on a turned body is off the line between the joints.

@@ -25,6 +25,11 @@ PLAIN_SKIN = np.array([0.72, 0.55, 0.45], np.float32)  # for when the photo show
 SKIN_SHADOW = np.array([0.78, 1.06, 1.22], np.float32)  # skin reddens as it darkens: an exponent for each channel
 ROUGH_SHADING = 0.94  # taken for the hands and the face, which are fitted too roughly for theirs to be divided out
 TONE_REACH = 0.45  # torso lengths from the real skin at which its local tone has faded to the usual one
+THROAT_REACH = 0.14  # the same, from the throat
+# Log ratios of the chest and arms to the face and hands: under soft light, and for each unit of hardness more.
+LIGHTER, LIGHTER_OUTDOORS = np.array([0.0, 0.025, 0.02]), np.array([0.08, 0.15, 0.16])
+BONINESS = 0.65  # of the relief of a thin person
+GLOSS = (0.1, 0.17)  # the least and the most
 BRIGHTEST = 0.95
 # Blotches: (size in torso lengths, change in brightness, change in redness).
 MOTTLE = ((0.002, 0.012, 0.0), (0.007, 0.007, 0.005), (0.03, 0.011, 0.012))
@@ -33,8 +38,8 @@ MOTTLE = ((0.002, 0.012, 0.0), (0.007, 0.007, 0.005), (0.03, 0.011, 0.012))
 def painted_skin(wearer: Wearer, light: Light) -> Array:
     form, shine = _form(wearer, light)
     shading = form[..., None] ** SKIN_SHADOW
-    colour = _tone(wearer, shading) * shading * _mottle(wearer)
-    colour += shine[..., None] * (1 - colour)
+    colour = _tone(wearer, light, shading) * shading * _mottle(wearer)
+    colour += (shine - 0.4 * shine[wearer.whole.covered].mean())[..., None] * (1 - colour)
     peak = strongest(colour)
     return colour * (BRIGHTEST / np.maximum(peak, BRIGHTEST))[..., None]
 
@@ -57,14 +62,17 @@ def _bones(wearer: Wearer) -> Array:
     height -= (
         0.005 * _bump(out - joint + 0.09 - 0.25 * y, 0.025) * _bump(y - 0.1, 0.1)
     )  # between the chest and the shoulder
+    # The muscles from behind the ears to the breastbone, and the swell below each collarbone.
+    height += 0.006 * _bump(out - 0.03 + 0.38 * (y + 0.07), 0.022) * smoothstep(-0.05, -0.1, y) * (z < 0.03)
+    height += 0.011 * _bump(out - 0.14, 0.1) * _bump(y - 0.17, 0.12)
     heights = np.zeros(wearer.shape, np.float32)
-    heights[whole.covered] = height
+    heights[whole.covered] = BONINESS * height
     return blur(heights, 0.004 * wearer.torso)
 
 
 def _form(wearer: Wearer, light: Light) -> tuple[Array, Array]:
     """Brightness, and the highlights."""
-    torso, whole = wearer.torso, wearer.whole
+    torso, whole = wearer.torso, wearer.painted
     maps = extended(np.dstack([whole.spread(wearer.body.normals), whole.depth / torso]), whole.covered)
     normals, depth = blur(maps[..., :3], 0.004 * torso), maps[..., 3]
     # Elbows and muscles show by how the normals differ from those around them.
@@ -85,12 +93,26 @@ def _form(wearer: Wearer, light: Light) -> tuple[Array, Array]:
         - 0.25 * relief
         - 0.38 * light.hardness**0.5 * (1 + normals[..., 2])
     )
-    form += light.on_folds(_bones(wearer), torso, np.eye(2)) - hollow - under_head - under_hair - by_trunk
-    shine = 0.11 * np.clip(normals @ unit(np.array([*light.slope, -1], np.float32)), 0, 1) ** 18
+    bones = _bones(wearer)
+    form += light.on_folds(bones, torso, np.eye(2)) - hollow - under_head - under_hair - by_trunk
+    down, across = np.gradient(bones * torso)
+    facing = unit(normals - 1.5 * np.dstack([across, down, np.zeros_like(down)])) @ unit(
+        np.array([*light.slope, -1], np.float32)
+    )
+    shine = _gloss(wearer) * (0.3 * np.clip(facing, 0, 1) ** 9 + 0.7 * np.clip(facing, 0, 1) ** 45)
     return np.clip(form, 0.3, 1.2).astype(np.float32), (shine * np.clip(form, 0, 1) ** 4).astype(np.float32)
 
 
-def _tone(wearer: Wearer, shading: Array) -> Array:
+def _gloss(wearer: Wearer) -> float:
+    """How far the real skin's highlights go toward white. It is they that give dark skin its form."""
+    brightness = lightness(wearer.person.picture[shrink(wearer.person.regions["skin"], 0.012 * wearer.torso)])
+    if len(brightness) < 100:
+        return GLOSS[0]
+    usual, highlight = np.quantile(brightness, [0.55, 0.97])
+    return float(np.clip(0.6 * (highlight - usual) / (1.01 - usual), *GLOSS))
+
+
+def _tone(wearer: Wearer, light: Light, shading: Array) -> Array:
     """The skin's colour without its shading: that of the nearest real skin, fading to the person's usual one."""
     person, torso, whole = wearer.person, wearer.torso, wearer.whole
     seen = shrink(person.regions["skin"], 0.012 * torso) & grow(whole.covered, 0.02 * torso) & (wearer.down < 1.5)
@@ -100,7 +122,11 @@ def _tone(wearer: Wearer, shading: Array) -> Array:
     rough = blur(grow(wearer.face | hands, 3) | ~whole.covered, 0.01 * torso)
     tones = person.picture / mix(np.maximum(shading, 0.8), np.float32(ROUGH_SHADING) ** SKIN_SHADOW, rough)
     on_body = seen & ~wearer.face & ~grow(wearer.old_top, 0.02 * torso)
-    usual = np.mean([_usual_tone(tones[part]) for part in (seen, on_body, on_body) if part.sum() >= 30], 0)
+    # The throat lies in the head's shadow, and is the worst guide to the rest.
+    throat = (np.abs(wearer.across) < 0.2) & (wearer.down < -0.08)
+    guides = [part for part in (seen & wearer.face, on_body & ~throat) if part.sum() >= 30] or [seen]
+    usual = np.mean([_usual_tone(tones[part]) for part in guides], 0)
+    usual *= np.exp(LIGHTER + (light.hardness - 1) * LIGHTER_OUTDOORS)
     # Jewellery and the old garment's shadow are no guide to the tone.
     ratio = np.log((tones[on_body] + 0.02) / (usual + 0.02))
     on_body[on_body] = (ratio.min(-1) > -0.33) & (ratio.max(-1) < 0.45)
@@ -110,7 +136,12 @@ def _tone(wearer: Wearer, shading: Array) -> Array:
     far = distance_to(on_body) / torso
     near = extended(np.dstack([local_mean(tones, on_body, reach * torso) for reach in (0.015, 0.05)]), on_body)
     tone = mix(blur(near[..., :3], 0.012 * torso), blur(near[..., 3:], 0.05 * torso), smoothstep(0, 0.1, far))
-    return mix(tone, usual, 0.6 * smoothstep(0.02, TONE_REACH, far)).astype(np.float32)
+    off_throat = distance_to(on_body & ~throat) / torso
+    fading = np.maximum(
+        0.6 * smoothstep(0.02, TONE_REACH, far),
+        0.85 * smoothstep(0, THROAT_REACH, far) * smoothstep(0, 0.1, off_throat - far),
+    )
+    return mix(tone, usual, blur(fading, 0.02 * torso)).astype(np.float32)
 
 
 def _usual_tone(tones: Array) -> Array:

@@ -14,7 +14,6 @@ from sartor.drape.tubes import Tube, sleeve_tube
 from sartor.skeleton import Skeleton
 
 MOST_JOINT_MISS = 0.05  # torso lengths by which a cuff follows the seen joints rather than the fitted ones
-CUFF_RADIUS = 0.06  # torso lengths
 TAPER = 0.45  # of a sleeve's width, for each torso length that is added to it
 SAME_LENGTH = 1.2  # within this ratio a sleeve keeps its outline
 
@@ -29,11 +28,6 @@ def cuff_distance(body: Body, skeleton: Skeleton, side: str, share: float) -> fl
         / max(bone @ bone, (0.3 * body.scale) ** 2)
     )
     distance = np.interp(share, [0, 0.5, 1], [0, arm.elbow, arm.wrist])
-    # The side of a cuff that shows lies higher up an arm that points toward the camera.
-    start, end = (
-        body.marks[f"{side}_{joint}"] for joint in (("elbow", "wrist") if share > 0.5 else ("shoulder", "elbow"))
-    )
-    distance += CUFF_RADIUS * np.clip((start - end)[2] / max(np.linalg.norm((end - start)[:2]), 1.0), -0.8, 0.8)
     return max(float(distance + np.clip(miss * arm.elbow, -MOST_JOINT_MISS, MOST_JOINT_MISS)), 0.01)
 
 

@@ -12,7 +12,7 @@ from sartor.perception.person import Person
 from sartor.skeleton import SIDES, other_side
 
 FAR_SIDE = 0.13  # torso lengths: on a turned body, how much one shoulder is behind the other
-MOSTLY_HIDDEN = 0.35  # of a far arm, by the trunk
+MOSTLY_HIDDEN = 0.55  # of a far arm, by the trunk
 PROBE = 0.04  # torso lengths
 
 
@@ -20,6 +20,7 @@ class Stance(Enum):
     NEAR = auto()
     FAR = auto()  # hanging on the far side of a turned body
     FAR_ACROSS = auto()  # from the far side, reaching across the front
+    FOLDED_OVER = auto()
     FOLDED_UNDER = auto()  # across the front, behind the other arm
     BEHIND = auto()  # behind the back
 
@@ -34,14 +35,15 @@ DEPTHS = {
     Stance.NEAR: (-0.27, -0.45),
     Stance.FAR: (0.14, 0.2),
     Stance.FAR_ACROSS: (0.14, -0.45),
-    Stance.FOLDED_UNDER: (-0.27, -0.22),
+    Stance.FOLDED_OVER: (-0.4, -0.85),
+    Stance.FOLDED_UNDER: (-0.4, -0.55),
     Stance.BEHIND: (0.14, 0.4),
 }
 
 
 def arm_stance(person: Person, body: Body, side: str, trunk: Array, lower_body: Array) -> Stance:
     if under := folded_under(person):
-        return Stance.FOLDED_UNDER if side == under else Stance.NEAR
+        return Stance.FOLDED_UNDER if side == under else Stance.FOLDED_OVER
     skeleton, skin = person.skeleton, person.regions["skin"]
     forearm = _probes(person, side, 0.7, 0.95)
     hand = disc(np.linspace(skeleton[f"{side}_wrist"], skeleton[f"{side}_hand"], 3), PROBE * skeleton.torso)

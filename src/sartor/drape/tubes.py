@@ -60,6 +60,12 @@ class Tube:
         return np.interp(y, self.levels, np.ptp(self.places[..., 0], axis=1) / 2)
 
 
+def ridge_level(tube: Tube, x: Array) -> Array:
+    """The top of the body's shoulder at `x`, on the front panel."""
+    y = tube.levels[(tube.levels > NECK_BASE) & (tube.levels < 0.05)]
+    return np.interp(np.abs(x), np.maximum.accumulate(tube.edge(y)) + 1e-4 * y, y)
+
+
 def seam(body: Body) -> float:
     return float(body.rest_marks["left_shoulder"][0]) + SEAM
 

@@ -10,12 +10,14 @@ from sartor.arrays import (
     distance_to,
     extended,
     grow,
+    local_mean,
     matte,
     mix,
     pick,
     row_ends,
     shrink,
     smoothstep,
+    strongest,
 )
 from sartor.drape.light import Light, shaded
 from sartor.drape.patches import ACROSS, DOWN, patched
@@ -23,16 +25,29 @@ from sartor.drape.wearer import WAISTBAND, Wearer
 
 PLAIN_TROUSERS = np.array([0.13, 0.15, 0.2], np.float32)  # for when the photo shows none
 # In torso lengths.
+RIM = 0.014  # erased round the old top, so that no trace of it stays
+PALE_RIM = 0.03  # erased where the background is, against which the edge of a pale top is hard to find
+LIKE_BACKGROUND = 0.2  # on a scale of 0 to 1
 HAIR_BEHIND = 0.06  # how far hair that hangs behind the neck is run on
 BAND_HEIGHT = 0.07
 
 
-def background(wearer: Wearer) -> Array:
+def traces(wearer: Wearer) -> Array:
+    """The old top, and a rim round it."""
+    picture, behind, reach = wearer.person.picture, wearer.person.regions["background"], PALE_RIM * wearer.torso
+    alike = (
+        strongest(np.abs(local_mean(picture, wearer.old_top, reach) - local_mean(picture, behind, reach)))
+        < LIKE_BACKGROUND
+    )
+    return grow(wearer.old_top, RIM * wearer.torso + 1) | (grow(wearer.old_top, reach) & behind & alike)
+
+
+def background(wearer: Wearer, erased: Array) -> Array:
     person = wearer.person
-    known = shrink(person.regions["background"], 0.012 * wearer.torso + 1) & ~grow(wearer.old_top, 0.03 * wearer.torso)
+    known = shrink(person.regions["background"], 0.012 * wearer.torso + 1) & ~grow(erased, 1)
     if not known.any():
         return np.full_like(person.picture, 0.9)
-    hole = grow(wearer.old_top, 0.04 * wearer.torso) & ~shrink(wearer.trunk.covered, 0.03 * wearer.torso)
+    hole = grow(wearer.old_top, 0.12 * wearer.torso) & ~shrink(wearer.trunk.covered, 0.15 * wearer.torso)
     fill = patched(person.picture, known, hole, wearer.torso, ACROSS)
     hair = shrink(person.regions["hair"], 2) & ~grow(wearer.trunk.covered, 2) & (wearer.down > -0.45)
     if hair.sum() < 50:

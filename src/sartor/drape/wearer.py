@@ -17,6 +17,7 @@ from sartor.skeleton import SIDES
 WAISTBAND = 0.8  # torso lengths below the shoulders, where the old top hides it
 SKIRT_FLARE = 0.6  # outward for each unit down: the most that what is left of a dress stands off the body
 LEAST_TROUSERS = 0.03  # square torso lengths
+HANDS_BACK = 0.5  # torso lengths
 OLD_SLEEVE = 0.04  # torso lengths round the fitted arm
 
 
@@ -31,6 +32,10 @@ class Wearer:
     def stances(self) -> dict[str, Stance]:
         trunk = self._outline(body_model().either_arm < 0.5)
         return {side: arm_stance(self.person, self.body, side, trunk, self.lower_body) for side in SIDES}
+
+    @property
+    def arms_are_folded(self) -> bool:
+        return Stance.FOLDED_UNDER in self.stances.values()
 
     def _outline(self, part: Array) -> Array:
         faces = body_model().faces
@@ -56,6 +61,15 @@ class Wearer:
     @cached_property
     def whole(self) -> Raster:
         return self._raster(np.ones(len(self.body.rest), bool))
+
+    @cached_property
+    def painted(self) -> Raster:
+        """The whole body, with each hand behind the other arm: fitted fingers are never where the real ones are."""
+        if not self.arms_are_folded:
+            return self.whole
+        vertices = self._ordered.copy()
+        vertices[:, 2] += HANDS_BACK * self.body.scale * body_model().share("left_wrist", "right_wrist") ** 4
+        return rasterise(vertices, body_model().faces, self.shape)
 
     @cached_property
     def face(self) -> Array:

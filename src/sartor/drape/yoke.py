@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sartor.arrays import Array, smoothstep
-from sartor.drape.cutting import ridge_level
 from sartor.drape.panel import Panel
 from sartor.drape.pattern import RIDGE_SLACK
 from sartor.drape.recut import Recut, Zone
-from sartor.drape.tubes import NECK_BASE, Tube
+from sartor.drape.tubes import NECK_BASE, Tube, ridge_level
 from sartor.measure.arms import SHOULDER_RADIUS
 from sartor.measure.scene import disc
 

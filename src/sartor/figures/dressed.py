@@ -1,6 +1,7 @@
 """A figure in a garment that the drape has sewn, lit by the figures' own lamps."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from sartor.arrays import Array, pick, smoothstep
 from sartor.body.fitting import DEPTH_SCALE
 from sartor.body.model import body_model
 from sartor.body.posed import Body
+from sartor.body.raster import rasterise
 from sartor.drape.form import Form, Styling
 from sartor.drape.pattern import Pattern
 from sartor.drape.sewing import Piece, sew
@@ -17,13 +19,20 @@ from sartor.figures.head import hair_part, random_looks, seen_joints, skin_part
 from sartor.figures.scene import CLOTH_GLOSS, Lamp, Part, lit
 from sartor.figures.trousers import Trousers, covered, trousers_part
 from sartor.perception.person import REGION
-from sartor.skeleton import SIDES, Pose, Skeleton
+from sartor.skeleton import SIDES, Pose, Skeleton, both_sides
 
 LEAST_DENSITY = 170  # a panel's pixels to a torso length
 RAYS, STRANDS = 3, 400
 LONGEST_HAIR = -0.2  # torso lengths: it leaves the shoulders in view
 ARM_LEAD = 0.15  # torso lengths
 WAIST = (0.62, 0.8)  # levels on the resting body
+
+
+class Figure(NamedTuple):
+    colour: Array
+    regions: Array
+    pose: Pose
+    bare_trunk: Array  # the skin that is on neither the head nor a forearm or hand
 
 
 def dressed_figure(
@@ -33,8 +42,7 @@ def dressed_figure(
     asked: dict[str, float],
     styling: Styling,
     shape: tuple[int, int],
-) -> tuple[Array, Array, Pose]:
-    """Colour, regions and joints."""
+) -> Figure:
     joints = seen_joints(body)
     skeleton = Skeleton({name: point[:2] for name, point in joints.items()})
     depths = {name: float(point[2] / body.scale / DEPTH_SCALE) for name, point in joints.items()}
@@ -57,7 +65,12 @@ def dressed_figure(
         parts.append(_part(piece, 0.5 * body.scale * seam_lead(places) + _arm_lead(body, side, places[..., 1])))
     toward = np.array([rng.normal(0, 0.55), rng.uniform(-0.8, -0.2), -1])
     colour, regions, _ = lit(parts, Lamp(toward, rng.uniform(0.3, 0.8), rng.uniform(0.3, 0.55)), shape, RAYS, rng)
-    return colour, regions, Pose(skeleton, depths, dict.fromkeys(joints, 1.0))
+    model = body_model()
+    apart = rasterise(parts[0].vertices, model.faces, shape).spread(
+        model.share("head", *both_sides("elbow", "wrist"))[:, None]
+    )
+    pose = Pose(skeleton, depths, dict.fromkeys(joints, 1.0))
+    return Figure(colour, regions, pose, (regions == REGION["skin"]) & (apart[..., 0] < 0.5))
 
 
 def _arm_lead(body: Body, side: str, along: Array) -> Array:

@@ -55,10 +55,11 @@ def sleeve(scene: Scene) -> Measurement:
 
 
 def _arm_cover(scene: Scene, side: str, radius: float) -> Array:
-    """A forearm that is raised hides its own upper arm, and may hide the other."""
+    """A forearm that is raised hides its own upper arm, and the other arm or hand may lie over any of it."""
     points = disc(scene.skeleton.along_arm(side, ALONG), radius)
     own = scene.on_forearm(points, [side], PAST_ELBOW) & (ALONG[:, None] < 0.45)
     other = scene.on_forearm(points, [other_side(side)]) & (ALONG[:, None] < 0.6)
+    other |= scene.on_forearm(points, [other_side(side)], 1.0) & (ALONG[:, None] < 0.9)
     return _cover(scene, points, own | other)
 
 

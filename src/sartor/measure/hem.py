@@ -9,6 +9,7 @@ STEP = 0.0025  # torso lengths
 WALK = np.arange(-0.75, 2.4, STEP)  # torso lengths below the hip
 GAP = 0.04  # torso lengths: a break shorter than this, such as a belt, does not end the garment
 MOST_HIDDEN = 0.06  # torso lengths of the walk that may be out of sight at the hem
+HIGHEST_KNEE = 1.4  # torso lengths down: a higher one is a guess at the edge of the frame, or is raised
 DETOURS = (0.0, 0.2, 0.4)  # of the way to the other hip, for when a hand is in the way
 
 
@@ -16,7 +17,7 @@ def hem(scene: Scene, side: str) -> Measurement:
     skeleton = scene.skeleton
     hip, knee = skeleton[f"{side}_hip"], skeleton.joints.get(f"{side}_knee")
     down = skeleton.spine
-    if knee is not None and in_frame(scene.shape, knee):
+    if knee is not None and in_frame(scene.shape, knee) and skeleton.locate(knee)[1] > HIGHEST_KNEE:
         down = unit(knee - hip) * skeleton.torso
     for detour in DETOURS:
         start = hip + 2 * detour * (skeleton.between("hip") - hip)

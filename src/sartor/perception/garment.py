@@ -19,6 +19,8 @@ MARGIN = 0.06  # of the garment's longer side
 WORKING_SIDE = 900  # pixels, at the most
 TEXTURE_SIDE = 3000  # pixels, at the most
 EDGE_REACH = 0.008  # of the garment's longer side
+STRAP_GAP = 0.012  # of the longer side: half of a stretch of strap that has the backdrop's colour
+MIRROR_SAY = 0.5
 LEAST_SHARE = 0.003  # of the photo
 FLAT = 2.5 / 255  # how far a flat backdrop's colour may vary
 WORN_SKIN = 0.01  # of the picture
@@ -81,7 +83,7 @@ def _see_upright(network: Network, photo: Photo) -> Garment:
         for side in (WORKING_SIDE, TEXTURE_SIDE)
     )
     picture = _shown(photo, working).astype(np.float32) / 255
-    chances = sharpened(picture, _settled(reading.regions), EDGE_REACH * max(working.shape))
+    chances = sharpened(picture, _doubted(_settled(reading.regions), reading), EDGE_REACH * max(working.shape))
     chances = _keyed(picture, chances)
     if (
         photo.alpha is not None
@@ -107,9 +109,21 @@ def _settled(chances: Array) -> Array:
     front, inside = (GARMENT.regions.index(name) for name in ("front", "inside"))
     lower = chances[len(chances) // 2 :]
     fronts, insides = ((lower.argmax(-1) == region).any(0) for region in (front, inside))
-    if insides.sum() < 0.7 * fronts.sum():
+    middle = np.array_split(np.flatnonzero(fronts), 3)[1]
+    if insides.sum() < 0.7 * fronts.sum() or not insides[middle].all():
         lower[..., front] += lower[..., inside]
         lower[..., inside] = 0
+    return chances
+
+
+def _doubted(chances: Array, reading: Reading) -> Array:
+    """A neckline is the same on both sides. Where the head's two sides disagree, the colours are left to decide."""
+    front, inside = (GARMENT.regions.index(name) for name in ("front", "inside"))
+    middle = np.mean([reading.points[name][0] for name in both_sides("neck", "tip")]) / 2
+    mirror = np.clip(np.rint(2 * middle - np.arange(chances.shape[1])), 0, chances.shape[1] - 1).astype(int)
+    moved = MIRROR_SAY * chances[..., front] * chances[:, mirror, inside]
+    chances[..., front] -= moved
+    chances[..., inside] += moved
     return chances
 
 
@@ -136,7 +150,8 @@ def _keyed(picture: Array, chances: Array) -> Array:
             )
             outside |= connected_to(outside | (seam & (apart < 0.6 * np.median(apart[found]))), outside)
     thin = (apart > 0.1) & ~grow(shrink(apart > 0.1, 0.008 * side), 0.01 * side)
-    cloth = connected_to((found | thin | lighter) & ~outside, found)
+    cloth = (found | thin | lighter) & ~outside
+    cloth &= connected_to(grow(cloth, STRAP_GAP * side), found)
     parts = extended(chances[..., 1:], chances[..., 0] < 0.2) + np.array([1e-3, 0, 0, 0], np.float32)
     cover = blur(cloth, 0.7)[..., None]
     return np.dstack([1 - cover, cover * parts / parts.sum(-1, keepdims=True)])

@@ -1,16 +1,18 @@
 """Mend a person's regions by what is known of clothes."""
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from sartor.arrays import Array, connected_to, grow, large_pieces, pixel_grid, resize, shrink, smoothstep
 from sartor.perception.edges import colour_shares
 from sartor.perception.person import REGION
-from sartor.skeleton import Skeleton
+from sartor.skeleton import Skeleton, both_sides
 
 HIGHEST_WAIST = (0.5, 0.42)  # torso lengths below the shoulders: from possible to impossible
 FALSE_HAIR = (10, 30)  # how many times commoner a colour is on the top than on the head
 LEAST_BODICE = 0.1  # of the chest: a dress of which less shows there is taken for a skirt
-SCRAP = 0.012  # square torso lengths
+SCRAP, BAG = 0.012, 0.08  # square torso lengths
+HAND_REACH = 0.2  # torso lengths
 
 
 def without_false_hair(picture: Array, chances: Array, skeleton: Skeleton) -> Array:
@@ -29,6 +31,11 @@ def without_false_hair(picture: Array, chances: Array, skeleton: Skeleton) -> Ar
     return chances
 
 
+def _near_hands(skeleton: Skeleton, shape: tuple[int, ...]) -> Array:
+    hands = np.array([skeleton[name] for name in both_sides("hand", "elbow")])
+    return (cdist(pixel_grid(shape).reshape(-1, 2), hands) < HAND_REACH * skeleton.torso).any(1).reshape(shape[:2])
+
+
 def settled(chances: Array, skeleton: Skeleton) -> Array:
     """One person only, in either one piece or separates."""
     across, down = np.moveaxis(skeleton.locate(pixel_grid(chances.shape)).astype(np.float32), -1, 0)
@@ -37,15 +44,7 @@ def settled(chances: Array, skeleton: Skeleton) -> Array:
     stray = ~grow(connected_to(grow(figure, 0.04 * skeleton.torso), trunk & (down > -0.5)), 1)
     chances[stray] = np.eye(chances.shape[2])[0]
 
-    # A scrap of another region on the torso is part of the top: a trim, a print or a shadow.
-    labels = chances.argmax(-1)
-    by_top = grow(np.isin(labels, [REGION["top"], REGION["dress"]]), 1.5) & (down > -0.2) & (down < 1.3)
-    for name in ("hair", "bottom", "shoes", "other"):
-        region = labels == REGION[name]
-        scraps = grow(connected_to(region & ~large_pieces(region, SCRAP * skeleton.torso**2), by_top), 1.5)
-        chances[scraps, REGION["top"]] += chances[scraps, REGION[name]]
-        chances[scraps, REGION[name]] = 0
-
+    _join_scraps(chances, skeleton, down, trunk)
     top, bottom, dress = (chances[..., REGION[name]] for name in ("top", "bottom", "dress"))
     # No waistband is on the chest: that is a denim shirt, or a bib.
     too_high = smoothstep(*HIGHEST_WAIST, down)
@@ -64,3 +63,29 @@ def settled(chances: Array, skeleton: Skeleton) -> Array:
         dress += top
         top[:] = 0
     return chances
+
+
+def _join_scraps(chances: Array, skeleton: Skeleton, down: Array, trunk: Array) -> None:
+    """A scrap of another region on the torso is part of the top: a trim, a print or a shadow. And so on a skirt."""
+    labels, near_hands = chances.argmax(-1), _near_hands(skeleton, chances.shape)
+
+    def small(name: str, most: float) -> Array:
+        return (labels == REGION[name]) & ~large_pieces(labels == REGION[name], most * skeleton.torso**2)
+
+    def free_of(pieces: Array, anchors: Array) -> Array:
+        return pieces & ~connected_to(pieces, grow(anchors, 2))
+
+    def join(scraps: Array, name: str, heir: str, beside: Array) -> None:
+        scraps = grow(connected_to(scraps, beside), 1.5)
+        chances[scraps, REGION[heir]] += chances[scraps, REGION[name]]
+        chances[scraps, REGION[name]] = 0
+
+    by_top = grow(np.isin(labels, [REGION["top"], REGION["dress"]]), 1.5) & (down > -0.2) & (down < 1.3)
+    held = near_hands | (labels == REGION["background"]) | (down < -0.15)
+    for name in ("hair", "bottom", "shoes"):
+        join(small(name, SCRAP), name, "top", by_top)
+    midriff = trunk & (np.abs(down - 0.75) < 0.2)
+    join(free_of(small("skin", SCRAP), held | midriff), "skin", "top", by_top)
+    # What no hand or strap holds is a buckle or a brooch.
+    join(small("other", SCRAP) | free_of(small("other", BAG), held), "other", "top", by_top)
+    join(free_of(small("top", 2 * SCRAP), held | (down < 0.6)), "top", "bottom", grow(labels == REGION["bottom"], 2))

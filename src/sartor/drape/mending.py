@@ -1,0 +1,74 @@
+"""Mend a front panel's outline where the cut-out was rough: its neckline, its hem and its straps."""
+
+from itertools import product
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, median_filter
+
+from sartor.arrays import Array, connected_to, grow, row_ends, shrink
+from sartor.drape.panel import Sheet
+from sartor.drape.tubes import NECK_BASE, Tube, ridge_level
+
+# In torso lengths.
+NOTCH = 0.04  # a shallower dent in a neckline is a fault of the cut-out
+STRAP = (0.012, 0.03)  # the width of the thinnest that is drawn, and of the widest that is mended
+STRAP_REACH = 0.1  # from the top of the shoulder: cloth that ends lower is strapless
+ISLAND_SAY = 0.35  # of cloth that stands up into a neckline, which is mostly the inside of the back
+
+
+def whole_straps(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
+    """A thin strap comes out broken, or doubled by its own back. It is drawn again as one line."""
+    width, y = STRAP[1] * sheet.density, sheet.y[:, None]
+    body = grow(shrink(cloth, width / 2), width / 2 + 2)
+    for sign in (1, -1):
+        side = (sign * sheet.x > 0.08) & (sign * sheet.x < tube.edge(0.0))
+        wide = np.flatnonzero((body & side).any(1))
+        if not len(wide):
+            continue
+        above = side & (y < sheet.y[wide[0]])
+        rows, columns = np.nonzero(cloth & above)
+        if len(rows) < 10 or np.ptp(rows) < 0.06 * sheet.density:
+            continue
+        if sheet.y[rows.min()] > ridge_level(tube, sheet.x[columns]).mean() + STRAP_REACH:
+            continue
+        foot, top = sheet.x[(body & side)[wide[0]]].mean(), np.median(sheet.x[columns[rows < np.median(rows)]])
+        line = np.interp(y, [sheet.y[rows.min()], sheet.y[wide[0]]], [top, foot])
+        half = np.clip(np.median(np.bincount(rows)[np.unique(rows)]) / sheet.density, *STRAP) / 2
+        strap = (np.abs(sheet.x - line) < half) & (y < sheet.y[wide[0]] + 0.02) & (y > NECK_BASE)
+        cloth = cloth & ~above | strap
+    return cloth
+
+
+def even_neckline(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
+    """The head finds the neckline only roughly. A real one is a smooth curve, but for a deep notch or slit."""
+    top = np.where(cloth.any(0), sheet.y[cloth.argmax(0)], 1.0)
+    open_ = (top > ridge_level(tube, sheet.x) + 0.02) | (np.abs(sheet.x) < tube.edge(NECK_BASE) - 0.02)
+    opening = connected_to(open_[None], np.abs(sheet.x[None]) < 0.01)[0] & (np.abs(sheet.x) < 0.3) & (top < 1)
+    x, edge = sheet.x[opening], top[opening]
+    if len(x) < 10:
+        return cloth
+    fits = []
+    for middle, power in product(np.linspace(-0.03, 0.03, 7), (1.0, 1.3, 1.6, 2, 3)):
+        terms = np.column_stack([np.ones_like(x), x, np.abs(x - middle) ** power, (x - middle) ** 6])
+        trust = np.ones((len(x), 1))
+        for _ in range(4):
+            curve = terms @ np.linalg.lstsq(terms * trust, edge * trust[:, 0], rcond=None)[0]
+            trust = (np.where(edge < curve, ISLAND_SAY, 1) / (np.abs(curve - edge) + 0.003))[:, None] ** 0.5
+        fits.append(curve)
+    curve = min(fits, key=lambda curve: float(np.abs(curve - edge).sum()))
+    rough = np.abs(curve - edge) > 0.008
+    notch = connected_to(rough[None], (edge - curve > NOTCH)[None])[0]
+    level = np.where(notch, edge, curve)
+    level = np.minimum(np.maximum.accumulate(level), np.maximum.accumulate(level[::-1])[::-1])  # it has one dip
+    cloth, y = cloth.copy(), sheet.y[:, None]
+    cloth[:, opening] = (y > level) & (cloth[:, opening] | (y < edge + 0.01))
+    return cloth
+
+
+def even_hem(cloth: Array, sheet: Sheet) -> Array:
+    """Gentle waves are the cloth's own. Tears and spikes are the cut-out's."""
+    edge = sheet.origin[1] + row_ends(cloth.T)[1] / sheet.density
+    smooth = gaussian_filter1d(median_filter(edge, int(0.22 * sheet.density), mode="reflect"), 0.012 * sheet.density)
+    y, middle = sheet.y[:, None], np.abs(sheet.x) < 0.3
+    level = np.where(middle, smooth, np.minimum(edge, smooth))
+    return (cloth | ((y > np.minimum(edge, level) - 0.05) & cloth.any(0))) & (y < level) if edge.min() > 0.3 else cloth
