@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from sartor import SartorError
-from sartor.saving import OPTIONS, SOURCE_TYPE, save_picture
+from sartor.saving import OPTIONS, save_picture
 
 PICTURE = Image.new("RGB", (80, 60), "teal")
 
@@ -16,7 +16,10 @@ def test_a_picture_carries_its_source_type_and_fit(tmp_path, suffix):
     with Image.open(tmp_path / f"out{suffix}") as saved:
         xmp = ElementTree.fromstring(saved.info["xmp"])
         assert not saved.getexif()
-    assert xmp.findtext(".//{http://iptc.org/std/Iptc4xmpExt/2008-02-29/}DigitalSourceType") == SOURCE_TYPE
+    assert (
+        xmp.findtext(".//{http://iptc.org/std/Iptc4xmpExt/2008-02-29/}DigitalSourceType")
+        == "http://cv.iptc.org/newscodes/digitalsourcetype/composite"
+    )
     assert json.loads(xmp.findtext(".//{urn:sartor:xmp:1/}Fit")) == {"note": "<&>"}
 
 

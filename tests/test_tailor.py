@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from sartor import Fit, SartorError
 from sartor.arrays import grow, pick
@@ -213,3 +213,27 @@ def test_an_arm_without_a_hand_in_view_is_not_drawn_across_the_new_top(tailor, j
     photo[arm] = photo[600, 20]
     cloth = green(tailor.try_on(Image.fromarray(photo), SHORT, Fit(hem=0)).image)
     assert pick(cloth, joints.at(*np.meshgrid(np.linspace(-0.2, 0.2, 20), np.linspace(0.2, 0.9, 30)))).all()
+
+
+def test_painted_arms_have_no_dark_band_where_the_old_cuff_was(tailor, joints):
+    in_long_sleeves = tailor.try_on(PERSON, LONG).image
+    bared = np.asarray(tailor.try_on(in_long_sleeves, SHORT).image)
+    for side in SIDES:
+        forearm = pick(bared, joints.along_arm(side, np.linspace(0.55, 1.0, 30))).mean(-1)
+        assert forearm.min() > 0.8 * np.median(forearm)
+
+
+def test_straps_that_the_cut_out_broke_still_reach_the_shoulders(tailor, joints):
+    camisole = Image.new("RGB", (600, 800), (246, 246, 246))
+    pen = ImageDraw.Draw(camisole)
+    pen.polygon([(130, 300), (190, 220), (300, 300), (410, 220), (470, 300), (490, 740), (110, 740)], (20, 150, 60))
+    for x in (186, 406):
+        for top in (70, 125, 180):
+            pen.rectangle((x, top, x + 8, top + 48), (20, 150, 60))
+    cloth = green(tailor.try_on(PERSON, camisole).image)
+    for sign in (1, -1):
+        assert (
+            pick(cloth, joints.at(*np.meshgrid(sign * np.linspace(0.1, 0.33, 200), np.linspace(-0.06, 0.1, 30))))
+            .any(1)
+            .all()
+        )

@@ -156,7 +156,8 @@ def extended(image: Array, known: Array) -> Array:
 def folded(value: Array, low: float | Array, high: float | Array) -> Array:
     """`value` reflected to and fro between `low` and `high`."""
     span = np.maximum(high - low, 1e-6)
-    return high - np.abs((value - low) % (2 * span) - span)
+    turns = (value - low) / (2 * span)
+    return low + 2 * span * np.abs(turns - np.rint(turns))  # many times quicker than a remainder
 
 
 def tiled(tile: Array, shape: tuple[int, ...]) -> Array:

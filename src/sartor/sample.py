@@ -1,11 +1,11 @@
 """The rendered figure and tops that `sartor demo` uses. tools/sample makes them."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from sartor.fit import Fit
+from sartor.fit import LENGTHS, Fit
 
 FOLDER = Path(__file__).parent / "assets" / "sample"
 PERSON = FOLDER / "person.jpg"
@@ -21,7 +21,9 @@ class Look:
     @property
     def flags(self) -> str:
         flags = [
-            f"--{name.replace('_', '-')} {value:g}" for name, value in asdict(self.fit).items() if value is not None
+            f"--{name.replace('_', '-')} {value:g}"
+            for name in LENGTHS
+            if (value := getattr(self.fit, name)) is not None
         ]
         return " ".join(flags) or "its own fit"
 

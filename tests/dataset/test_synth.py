@@ -10,6 +10,7 @@ from sartor.dataset.synth import synthesise
 from sartor.dataset.synthetic_fit import random_fit
 from sartor.measure import measure_all
 from sartor.perception.person import REGION
+from sartor.skeleton import both_sides
 from sartor.vocabulary import VOCABULARY
 
 
@@ -30,7 +31,9 @@ def test_every_figure_is_labelled_and_has_trousers_on(synthetic):
         worn, labels = prepared.worn(key), prepared.labels(key)
         assert VOCABULARY.checked(labels).keys() >= {"tuck", "chest_fit", "type"}
         pelvis = worn.pose.skeleton.at(*np.meshgrid(np.linspace(-0.1, 0.1, 9), np.linspace(1, 1.1, 5)))
-        assert ((pick(worn.regions, pelvis) != REGION["skin"]) | worn.scene.on_forearm(pelvis)).all()
+        hands = np.array([worn.pose.skeleton[name] for name in both_sides("hand")])
+        clear = np.linalg.norm(pelvis[..., None, :] - hands, axis=-1).min(-1) > 0.25 * worn.pose.skeleton.torso
+        assert (pick(worn.regions, pelvis)[clear] != REGION["skin"]).all()
 
 
 def test_fits_are_drawn_independently():

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from shapes import cover, figure
 
-from sartor.measure import measure_all, sleeve_class
+from sartor.measure import Scene, measure_all, sleeve_class
+from sartor.skeleton import Skeleton
 
 
 def values(scene):
@@ -85,3 +86,18 @@ def test_a_thin_belt_is_not_the_hem():
 
 def test_a_bare_midriff_is_not_a_neckline():
     assert values(figure(hem=(-0.5, -0.5), depth=0.05))["neck_depth"] == pytest.approx(0.05, abs=0.02)
+
+
+def with_joints(scene, **places):
+    joints = {name: scene.skeleton.at(*place) for name, place in places.items()}
+    return Scene(scene.regions, Skeleton(scene.skeleton.joints | joints))
+
+
+def test_a_hand_on_the_other_sleeve_is_not_its_cuff():
+    scene = cover(figure(sleeve=1.0), "skin", (-0.75, -0.5), (0.62, 0.78))
+    scene = with_joints(scene, left_wrist=(-0.5, 0.7), left_hand=(-0.65, 0.7))
+    assert values(scene)["sleeve"] > 0.95
+
+
+def test_a_knee_guessed_at_the_edge_of_the_frame_does_not_turn_the_hems_walk():
+    assert values(with_joints(figure(hem=(0.3, 0.3)), left_knee=(0.6, 1.1)))["hem_left"] == pytest.approx(0.3, abs=0.02)

@@ -33,7 +33,7 @@ from sartor.skeleton import SIDE_SIGN, SIDES
 INSET = 0.008  # a seam is taken this far inside the photo's outline, where no backdrop shows
 FRINGE = 0.007  # of a cut-out, which the backdrop has tinted
 NECK_CURVE = 0.035  # from the side of the neck to where the shoulder starts
-LIT_EDGE = 0.014  # of the sides, which the backdrop lights
+LIT_EDGE = 0.022  # of the sides, which the backdrop lights
 SEAM_DOUBT = 0.02  # how far the head may misplace a seam
 STEADY = 0.05
 NARROWEST_SLEEVE = ((0.3, 1.0), (0.18, 0.11))  # distances along it, and the width that a worn one shows there

@@ -4,7 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sartor.arrays import Array, blur, connected_to, distance_to, extended, grow, matte, shrink, smoothstep, strongest
+from sartor.arrays import (
+    Array,
+    blur,
+    connected_to,
+    distance_to,
+    extended,
+    grow,
+    in_frame,
+    matte,
+    shrink,
+    smoothstep,
+    strongest,
+)
 from sartor.drape.limbs import Limb
 from sartor.drape.wearer import Wearer
 
@@ -38,6 +50,8 @@ def arm_join(wearer: Wearer, side: str) -> ArmJoin:
     # A painted hand would not pass, so painting stops where the real one starts.
     hand = limb.along[limb.skin & (limb.along > wrist - 0.1)]
     end = wrist + np.clip(np.quantile(hand, 0.1) + 0.06 - wrist if hand.size > 50 else 0, *MOST_OF_HAND)
+    if not in_frame(wearer.shape, wearer.person.skeleton[f"{side}_hand"]):
+        end = wrist + MOST_OF_HAND[1]
     painted = (
         matte(outline, 2.5)
         * smoothstep(end + 0.02, end, limb.along)

@@ -67,7 +67,11 @@ class Stage:
         solid, join = shrink(kept > 0.9, 1), self._join * ~unwanted
         fringe = grow(kept > 0.02, 1) & (cloth > 0) & (front > 0)
         gone = self._traces | grow(unwanted, 0.6 * underneath.RIM * torso) | fringe
-        erased = np.maximum(np.maximum(blur(gone, 0.8), arms.shown * (kept < 0.02)) * (self._tinted | ~solid), join)
+        erased = np.maximum(
+            np.maximum(blur(gone, 0.8), arms.shown * (kept < 0.02) * (arms.shown > kept + 1e-3))
+            * (self._tinted | ~solid),
+            join,
+        )
 
         fill = mix(self._hidden(arms), self._background, blur(grow(slivers, 2), 0.8))
         fill = mix(fill, GUSSET_SHADE * layout.colour, blur(gussets, 0.8))

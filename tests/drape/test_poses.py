@@ -1,0 +1,40 @@
+"""Poses that the sample figure lacks, on real photos."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from sartor import Fit
+from sartor.arrays import pick
+from sartor.sample import FOLDER
+from sartor.skeleton import Skeleton
+
+PEOPLE = Path(__file__).parents[3] / "shared/data/studio/test/image"
+pytestmark = pytest.mark.skipif(not PEOPLE.is_dir(), reason="needs VITON-HD's photos")
+
+
+def dressed(tailor, name, fit=None):
+    photo = PEOPLE / f"{name}_00.jpg"
+    image = tailor.try_on(photo, FOLDER / "tee.jpg", fit).image
+    joints = Skeleton({name: np.array(point) for name, point in tailor.measure(photo).keypoints.items()})
+    return np.asarray(image).astype(int), tailor.measure(image), joints
+
+
+def test_arms_behind_the_back_stay_behind(tailor):
+    _, seen, joints = dressed(tailor, "02171")
+    assert pick(
+        seen.regions["top"], joints.at(*np.meshgrid(np.linspace(-0.22, 0.22, 20), np.linspace(0.2, 0.9, 30)))
+    ).all()
+
+
+def test_a_pocket_catches_the_hem_unless_the_hem_was_asked(tailor):
+    free, asked = (dressed(tailor, "01006", fit)[1].values for fit in (None, Fit(hem=0)))
+    assert free["hem_left"] < free["hem_right"] - 0.08
+    assert asked["hem_left"] == pytest.approx(asked["hem_right"], abs=0.05)
+
+
+def test_taking_the_old_tops_tint_from_the_hair_leaves_the_neck_its_colour(tailor):
+    pixels, _, joints = dressed(tailor, "00126")
+    red, green, _ = pick(pixels, joints.at(*np.meshgrid(np.linspace(-0.16, 0.16, 60), np.linspace(-0.3, -0.1, 40)))).T
+    assert (green - red).max() < 15
