@@ -51,7 +51,7 @@ def main(folder: Path) -> None:
     state = starting_point(run, sets, SETTINGS, "the benchmark")
     frozen = Frozen(state.config.model, device, half_precision(device))
     plan_memory(frozen, cpu_was_asked=True, training_batch=1)
-    items = split(sets, run, state.config.model.size)[0]
+    items = split(sets, run, state.config.model)[0]
 
     with timed("image encoder, hint and latents"):
         fill_cache(items, frozen, 1)

@@ -26,4 +26,4 @@ def test_a_first_run_offline_says_what_to_do(tmp_path):
         "from sartor.hub import model_file; model_file('facebook/dinov2-small', 'config.json')",
         HF_HUB_CACHE=str(tmp_path),
     )
-    assert "SartorError: Could not download the model facebook/dinov2-small" in done.stderr
+    assert "Error: Could not download the model facebook/dinov2-small" in done.stderr

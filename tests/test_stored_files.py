@@ -32,6 +32,15 @@ def test_the_later_entry_counts_and_keeping_drops_the_rest(tmp_path):
     assert journal.path.read_text() == '{"id": "c", "n": 3}\n{"id": "a", "n": 4}\n'
 
 
+def test_a_reader_follows_when_another_run_rewrites_the_file(tmp_path):
+    writer = Journal(tmp_path / "lines.jsonl")
+    for key in ("a", "b", "longer"):
+        writer.add({"id": key})
+    reader = Journal(writer.path)
+    writer.keep(["longer", "a"])
+    assert (reader["a"], reader.get("b")) == ({"id": "a"}, None)
+
+
 def test_a_damaged_line_is_named(tmp_path):
     (path := tmp_path / "lines.jsonl").write_text('{"id": "a"}\noops\n{"id": "b"}\n')
     with pytest.raises(SartorError, match="Line 2"):

@@ -13,7 +13,6 @@ from transformers import (
     CLIPTextConfig,
     CLIPTextModel,
     CLIPTextModelWithProjection,
-    CLIPTokenizer,
     CLIPVisionConfig,
     CLIPVisionModelWithProjection,
 )
@@ -136,9 +135,16 @@ def _write_texts(base: Path, sizes: Sizes) -> None:
     for suffix, kind, encoder in zip(
         ("", "_2"), (CLIPTextModel, CLIPTextModelWithProjection), sizes.texts, strict=True
     ):
-        CLIPTokenizer({token: number for number, token in enumerate(tokens)}, [], model_max_length=77).save_pretrained(
-            base / f"tokenizer{suffix}"
-        )
+        special = {"bos_token": tokens[-2], "eos_token": tokens[-1], "pad_token": "!" if suffix else tokens[-1]}
+        files = {
+            "vocab.json": json.dumps({token: number for number, token in enumerate(tokens)}),
+            "merges.txt": "#version: 0.2\n",
+            "special_tokens_map.json": json.dumps(special),
+            "tokenizer_config.json": json.dumps(special | {"model_max_length": 77, "tokenizer_class": "CLIPTokenizer"}),
+        }
+        (base / f"tokenizer{suffix}").mkdir(parents=True, exist_ok=True)
+        for name, text in files.items():
+            (base / f"tokenizer{suffix}" / name).write_text(text)
         config = CLIPTextConfig(
             **_encoder(encoder), projection_dim=encoder[0], bos_token_id=len(tokens) - 2, eos_token_id=len(tokens) - 1
         )

@@ -11,7 +11,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from sartor.errors import SartorError, WriteError
+from sartor.errors import MachineError, SartorError
 
 DRAFTS = ".sartor-"
 
@@ -21,7 +21,7 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise WriteError(f"Could not write {path} ({error.strerror or error}).") from error
+        raise MachineError(f"Could not write {path} ({error.strerror or error}).") from error
 
 
 @contextmanager
@@ -52,11 +52,13 @@ def read_json(path: Path) -> Any:
 
 
 @contextmanager
-def claimed(folder: Path, mark: str) -> Iterator[None]:
-    """Hold `folder` for writing. It must be new, empty, or hold the file `mark` from an earlier run."""
+def claimed(folder: Path, *marks: str) -> Iterator[None]:
+    """Hold `folder` for writing. It must be new, empty, or hold one of the files `marks` from an earlier run."""
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        if not (folder / mark).exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
+        if not any((folder / mark).exists() for mark in marks) and any(
+            not path.name.startswith(".") for path in folder.iterdir()
+        ):
             raise SartorError(f"{folder} holds other files; name a new or empty folder.")
         try:
             lock = FileLock(folder / ".lock").acquire(blocking=False)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -39,7 +40,13 @@ class Journal(Mapping[str, Entry]):
         return vars(self) | {"_lock": None}  # a copy in another process only reads
 
     def __getitem__(self, key: str) -> Entry:
-        start = self._starts[key]
+        with suppress(ValueError, TypeError):
+            if (entry := self._at(self._starts[key]))["id"] == key:
+                return entry
+        self._index()  # another run has rewritten the file
+        return self._at(self._starts[key])
+
+    def _at(self, start: int) -> Entry:
         with self.path.open("rb") as file:
             file.seek(start)
             return json.loads(file.readline())

@@ -56,8 +56,11 @@ class Tailor:
             self._diffusion = Engine(run, device, lambda photo: see_person(self._network, photo))
 
     @property
-    def has_adapters(self) -> bool:
-        return bool(self._diffusion and self._diffusion.run)
+    def adapters(self) -> tuple[str, ...]:
+        """The trained parts that it has, of "label", "down" and "up"."""
+        if not (self._diffusion and self._diffusion.run):
+            return ()
+        return ("label", *(name for name in ("down", "up") if getattr(self._diffusion.frozen.config, name)))
 
     def try_on(
         self,
@@ -123,10 +126,10 @@ class Tailor:
         if not 1 <= count <= MOST_SAMPLES:
             raise SartorError(f"The number of samples must be from 1 to {MOST_SAMPLES}, not {count}.")
         changed = [name for name, value in vars(sampling).items() if value != getattr(Sampling, name)]
-        if not self._diffusion and (unusable := changed + ["samples"] * (count > 1)):
+        if self._diffusion:
+            return self._diffusion.asked(fit, changed)
+        if unusable := changed + ["samples"] * (count > 1):
             raise SartorError(f"{unusable[0]} is for the diffusion engine; leave it out, or pass --engine diffusion.")
-        if self._diffusion and self.has_adapters:
-            return fit.asked(self._diffusion.state.statistics)
         check_plain(fit)
         return fit.asked()
 

@@ -109,6 +109,16 @@ def test_a_rate_limit_is_waited_out_and_an_outage_is_left_for_the_next_run(serve
     assert ask(server, folder).asked == 1
 
 
+def test_one_rejected_photo_does_not_hold_up_the_rest(server, folder):
+    server.script = [error(400, "invalid_image")]
+    assert ask(server, folder).labelled == 4
+
+
+def test_another_models_labels_are_replaced_only_on_request(server, folder):
+    label(folder, Endpoint(server.url, "weaker", 1))
+    assert [ask(server, folder, replace=each).asked for each in (False, True, True)] == [0, 5, 0]
+
+
 def test_an_exhausted_quota_stops_the_run_and_loses_nothing(server, folder):
     server.script, server.usual = [GOOD] * 2, error(429, "insufficient_quota")
     with pytest.raises(SartorError, match="quota"):

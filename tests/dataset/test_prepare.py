@@ -82,8 +82,21 @@ def test_a_set_is_not_wiped_by_another_source_or_another_perception(root):
     assert len(PreparedSet(root / "set").manifest) == 3
 
 
+def test_another_catalogue_with_the_same_file_names_is_refused(root, tmp_path):
+    for name, text in {"pairs.csv": "person,garment\n0.jpg,tee.jpg", "0.jpg": "other", "tee.jpg": "other"}.items():
+        (tmp_path / name).write_text(text)
+    with pytest.raises(SartorError, match="other pairs"):
+        prepare(tmp_path / "pairs.csv", root / "set")
+
+
+def test_a_pair_that_left_the_catalogue_takes_its_photos_along(root):
+    (root / "pairs.csv").write_text(f"person,garment,split\n0.jpg,tee.jpg,train\n{'x' * 300},tee.jpg,train")
+    outcome = prepare(root / "pairs.csv", root / "set")
+    assert (outcome.pairs, len(outcome.skipped), len(list(root.glob("set/people/*")))) == (1, 1, 1)
+
+
 def test_a_newer_format_is_refused(root):
-    (root / "set/dataset.json").write_text('{"format": 2}')
+    (root / "set/dataset.json").write_text('{"format": 2, "made_by": {}}')
     with pytest.raises(SartorError, match="upgrade"):
         PreparedSet(root / "set")
 

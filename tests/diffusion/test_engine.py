@@ -74,7 +74,7 @@ def test_each_control_reaches_the_model(trained, monkeypatch):
     steering = [{}, {}, {"seed": 1}, {"prompt": "grey"}, {"guidance": 1}, {"steps": 3}]
     for sampling in steering + [{f"{part}_scale": 0} for part in ("image", "label", "down", "up")]:
         dress(trained, **sampling)
-    for fit in (Fit(hem="9sd"), Fit(hem="10sd"), Fit(waist_mask=False), Fit(labels={"tuck": "in"}), Fit(sleeve=1)):
+    for fit in (Fit(hem="9sd"), Fit(hem="10sd"), Fit(waist_mask=False), Fit(labels={"tuck": "out"}), Fit(sleeve=1)):
         dress(trained, fit)
     assert samples[0].equal(samples[1])
     assert len(torch.cat(samples).unique(dim=0)) == len(samples) - 1
@@ -137,15 +137,22 @@ def test_without_adapters_the_drape_is_refined_and_keeps_its_print(models, tailo
 def test_the_command_writes_several_samples_marked_as_generated(run, tmp_path):
     PHOTO.save(tmp_path / "me.jpg")
     options = (
-        f"--engine diffusion --adapters {run} --samples 2 --steps 1 --hem=10sd --label tuck=in --no-waist-mask --json"
+        f"--engine diffusion --adapters {run} --samples 2 --steps 1 --hem=10sd --label tuck=out --no-waist-mask --json"
     )
     done = CliRunner().invoke(
         app, ["try", str(tmp_path / "me.jpg"), str(TEE), "-o", str(tmp_path / "out.png"), *options.split()]
     )
     assert [(each["seed"], each["styling"]) for each in json.loads(done.stdout)["samples"]] == [
-        (seed, {"tuck": "in"}) for seed in (0, 1)
+        (seed, {"tuck": "out"}) for seed in (0, 1)
     ]
     assert b"compositeWithTrainedAlgorithmicMedia" in (tmp_path / "out-2.png").read_bytes()
+
+
+def test_what_the_adapters_never_learned_is_refused(trained):
+    with pytest.raises(SartorError, match="no picture with the label collar=hood"):
+        dress(trained, Fit(labels={"collar": "hood"}))
+    with pytest.raises(SartorError, match="strength does nothing"):
+        dress(trained, strength=0.5)
 
 
 def test_the_drape_refuses_the_other_engines_options(tailor):

@@ -153,6 +153,11 @@ def test_sampling_takes_every_step_from_pure_noise_and_runs_the_adapters_once(mo
     assert first.equal(second)
 
 
+def test_the_words_of_a_prompt_count(models):
+    first, second = built()[0].text(["a red shirt", "a tan dress"])[0]
+    assert not first.allclose(second)
+
+
 def test_the_top_of_a_tall_garment_reaches_the_image_encoder(models):
     frozen, other = built()[0], GARMENT.copy()
     other[:5] = 0
@@ -179,5 +184,7 @@ def test_a_machine_that_cannot_run_the_models_is_refused_before_they_load(models
 
 
 def test_a_missing_model_is_named(models, tmp_path):
+    with pytest.raises(SartorError, match="neither a folder nor"):
+        Frozen(Model(base="./no/such/folder"), "cpu", torch.float32)
     with pytest.raises(SartorError, match=r"Could not load the model in .*config\.json"):
         Frozen(Model(base=str(tmp_path)), "cpu", torch.float32)

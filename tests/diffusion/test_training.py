@@ -14,6 +14,7 @@ from tiny import changes
 from sartor import SartorError
 from sartor.dataset.store import PreparedSet
 from sartor.diffusion.checkpoint import FILE, Checkpoint, read_tensors
+from sartor.diffusion.config import Model
 from sartor.diffusion.examples import Examples, Item
 from sartor.diffusion.run import split
 from sartor.diffusion.training import Trainer, train
@@ -121,7 +122,7 @@ def test_a_loss_that_is_no_number_stops_the_run_and_keeps_the_checkpoint(run, sy
 
 def test_conditions_are_dropped_now_and_then_but_never_the_mask_flags(run, synthetic):
     state = Checkpoint.read(run)
-    items = split([PreparedSet(synthetic)], run, (128, 96))[0]
+    items = split([PreparedSet(synthetic)], run, state.config.model)[0]
     examples = Examples(items, state.conditions, state.config.training, torch.zeros(1, 1, 48), 1000)
     inputs = [examples[position].inputs for position in range(100)]
     negatives = [each for each in inputs if not (each.prompts or each.embedding.any() or each.conditions[:-3].any())]
@@ -137,9 +138,39 @@ def test_nothing_of_the_target_is_in_the_drape_hint(run, synthetic, tmp_path, ta
     item = Item(prepared, key, tmp_path)
     item.cache_hint(tailor._network, (128, 96))
     hint = item.cached(".jpg")
-    assert hint.read_bytes() == (run / "cache/128x96" / hint.name).read_bytes()
+    assert hint.read_bytes() == next(run.glob(f"cache/*/{hint.name}")).read_bytes()
     drawn, worn = (np.abs(np.asarray(Image.open(hint)) - 128.0) > 8).any(-1), item.framed((128, 96)).scene.garment
     assert (drawn & worn).sum() / (drawn | worn).sum() > 0.55
+
+
+def test_a_folder_with_someone_elses_config_is_left_alone(models, synthetic, tmp_path):
+    (tmp_path / "config.json").write_text("mine")
+    with pytest.raises(SartorError, match="other files"):
+        train([synthetic], tmp_path, changes(), device="cpu")
+    assert (tmp_path / "config.json").read_text() == "mine"
+
+
+@pytest.mark.parametrize("file", ["tokenizer/vocab.json", "unet/diffusion_pytorch_model.safetensors"])
+def test_a_missing_file_of_the_model_is_found_before_any_work(models, synthetic, tmp_path, file):
+    base = shutil.copytree(models / Model().base, tmp_path / "base")
+    (base / file).unlink()
+    with pytest.raises(SartorError, match=file):
+        train([synthetic], tmp_path / "run", changes({"base": str(base)}), device="cpu")
+    assert not (tmp_path / "run").exists()
+
+
+def test_the_cache_is_not_reused_for_other_joints_or_another_encoder(synthetic, tmp_path):
+    prepared = PreparedSet(shutil.copytree(synthetic, tmp_path / "set"))
+    paths = [split([prepared], tmp_path, Model(plus=plus))[0][0].cached("") for plus in (False, True)]
+    key = split([prepared], tmp_path, Model())[0][0].key
+    prepared.manifest.add(prepared.manifest[key] | {"joints": {}})
+    assert len({*paths, split([prepared], tmp_path, Model())[0][0].cached("")}) == 3
+
+
+def test_training_lowers_the_loss_on_its_own_pairs(run, synthetic, fresh):
+    train([synthetic], fresh, changes(steps=30), device="cpu")
+    losses = [event.value for event in EventAccumulator(str(fresh / "logs")).Reload().Scalars("loss/training")]
+    assert np.mean(losses[-8:]) < 0.95 * np.mean(losses[:8])
 
 
 def test_a_damaged_checkpoint_is_named(run, tmp_path):

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
-from sartor import Fit
+from sartor import Fit, SartorError
 from sartor.arrays import pick
 from sartor.sample import FOLDER
 from sartor.skeleton import Skeleton
@@ -38,3 +39,10 @@ def test_taking_the_old_tops_tint_from_the_hair_leaves_the_neck_its_colour(tailo
     pixels, _, joints = dressed(tailor, "00126")
     red, green, _ = pick(pixels, joints.at(*np.meshgrid(np.linspace(-0.16, 0.16, 60), np.linspace(-0.3, -0.1, 40)))).T
     assert (green - red).max() < 15
+
+
+@pytest.mark.parametrize("first", range(0, 40, 10))
+def test_two_large_people_side_by_side_are_never_picked_from(tailor, first):
+    photos = [np.asarray(Image.open(path)) for path in sorted(PEOPLE.iterdir())[first : first + 2]]
+    with pytest.raises(SartorError, match="2 people"):
+        tailor.measure(Image.fromarray(np.hstack(photos)))

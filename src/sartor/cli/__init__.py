@@ -32,3 +32,8 @@ def main() -> None:
     except SartorError as error:
         typer.echo(error, err=True)
         sys.exit(1)
+    except RuntimeError as error:
+        if type(error).__name__ != "OutOfMemoryError":  # torch's, which is not imported here
+            raise
+        typer.echo("The GPU ran out of memory; use a smaller size, batch or number of workers.", err=True)
+        sys.exit(1)

@@ -55,6 +55,7 @@ def label(
     ] = (2.5, 10.0),
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Accept the estimate without being asked.")] = False,
     retry: Annotated[bool, typer.Option("--retry", help="Ask again where the answer was refused or unusable.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Ask again where another model answered.")] = False,
     device: Device = None,
     as_json: Json = False,
 ) -> None:
@@ -74,11 +75,13 @@ def label(
         if not (yes or (sys.stdin.isatty() and typer.confirm("Send them?", err=True))):
             raise SartorError("Nothing was sent; pass --yes to accept the estimate.")
 
-    outcome = label(folder, _labeller(endpoint, model, workers, device), retry, confirm if endpoint else None)
+    outcome = label(folder, _labeller(endpoint, model, workers, device), retry, replace, confirm if endpoint else None)
     if as_json:
         print_json(asdict(outcome))
     else:
         typer.echo(f"{outcome.labelled} pairs have labels; {outcome.asked} photos were asked about.")
+        if not (outcome.asked or replace):
+            typer.echo("To replace another model's labels, pass --replace.")
         for problem, count in outcome.problems.items():
             typer.echo(f"{count} have none, because {problem}.")
     if outcome.problems:

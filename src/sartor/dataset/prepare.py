@@ -1,6 +1,7 @@
 """Turn pairs of photos into a training set: regions, joints, measurements and their statistics."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import numpy as np
 from sartor.dataset.layouts import Pair, find_pairs
 from sartor.dataset.overview import write_overview
 from sartor.dataset.store import PreparedSet, Worn
-from sartor.errors import SartorError, WriteError
+from sartor.errors import MachineError, SartorError
 from sartor.files import write_text
 from sartor.images import Photo, read_photo
 from sartor.measure import Scene, measure_all
@@ -60,7 +61,7 @@ def prepare(
                 small = View.whole(garment.picture.shape, min(STORED_GARMENT / max(garment.picture.shape), 1))
                 entry = prepared.store(pair.id, _worn(photo, person), small.of(garment.picture))
                 prepared.manifest.add(entry | {"split": pair.split, "category": category, "source": origin})
-            except WriteError:
+            except MachineError:
                 raise
             except SartorError as error:
                 skipped[pair.id] = {
@@ -83,15 +84,21 @@ def prepare(
 
 def _check_same_source(prepared: PreparedSet, pairs: list[Pair], source: Path) -> None:
     """Pairs that the source no longer has leave the manifest, so another source would wipe it."""
-    if prepared.manifest and not any(pair.id in prepared.manifest for pair in pairs):
+    shared = ((prepared.manifest[pair.id]["source"], _origin(pair)) for pair in pairs if pair.id in prepared.manifest)
+    if prepared.manifest and not any(
+        old["person"] == new["person"] or old["stamp"] == new["stamp"] for old, new in shared
+    ):
         raise SartorError(f"{prepared.folder} holds other pairs than those in {source}; name a new folder.")
 
 
 def _origin(pair: Pair) -> dict[str, object]:
     """The photos, and a stamp that changes when they do."""
-    stats = [path.stat() for path in (pair.person, pair.garment) if path.is_file()]
-    stamp = [value for stat in stats for value in (stat.st_size, stat.st_mtime_ns)]
-    return {"person": str(pair.person), "garment": str(pair.garment), "stamp": stamp}
+    stamp = None
+    with suppress(OSError, ValueError):
+        stamp = [
+            value for stat in (pair.person.stat(), pair.garment.stat()) for value in (stat.st_size, stat.st_mtime_ns)
+        ]
+    return {"person": str(pair.person.absolute()), "garment": str(pair.garment.absolute()), "stamp": stamp}
 
 
 def _is_done(prepared: PreparedSet, pair: Pair) -> bool:

@@ -1,10 +1,12 @@
 """A prepared set on disk. docs/data.md gives the format."""
 
 import hashlib
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,7 @@ from sartor.vocabulary import Labels
 FORMAT = 1
 HEADER, MANIFEST, STATISTICS, LABELS = "dataset.json", "manifest.jsonl", "statistics.json", "labels.jsonl"
 FILES = {"person": "people/{}.jpg", "garment": "garments/{}.jpg", "regions": "regions/{}.png"}
+HELD_OUT_SHARE, MOST_HELD_OUT = 0.05, 64
 # Only so that a regions file can be looked at: its pixels are indices.
 PALETTE = bytes.fromhex("ffffff 7a3e9d f2b077 e03030 2b5fd9 e040c0 20b8c8 30b040")
 
@@ -57,6 +60,8 @@ class PreparedSet:
         if not (folder / HEADER).is_file():
             raise SartorError(f"{folder} is not a prepared set; make one with `sartor prepare` or `sartor synth`.")
         self.folder, self.header = folder, read_json(folder / HEADER)
+        if not isinstance(self.header, dict) or "made_by" not in self.header:
+            raise SartorError(f"{folder / HEADER} was not written by Sartor; name another folder.")
         if self.header.get("format") != FORMAT:
             raise SartorError(f"{folder} has format {self.header.get('format')}, from a newer Sartor; upgrade Sartor.")
         self.manifest = Journal(folder / MANIFEST)
@@ -91,6 +96,13 @@ class PreparedSet:
     def ids(self, split: str) -> list[str]:
         """A pair with no split is for training."""
         return [key for key, entry in self.manifest.items() if (entry["split"] or "train") == split]
+
+    def held_out(self) -> list[str]:
+        """The test split or, without both splits, a few pairs that stay the same as others are added."""
+        if self.ids("train") and (tested := self.ids("test")):
+            return tested
+        draws = sorted((zlib.crc32(key.encode()) / 2**32, key) for key in self.manifest)[: len(self.manifest) - 1]
+        return [key for place, (draw, key) in enumerate(draws[:MOST_HELD_OUT]) if draw < HELD_OUT_SHARE or not place]
 
     def labels(self, key: str) -> Labels:
         return self.answers.get(self.manifest[key]["digest"], {}).get("labels") or {}
@@ -149,7 +161,11 @@ class PreparedSet:
 
     def finish(self, keys: list[str]) -> None:
         """Put the manifest in the order of `keys`, without any other pair, and write the statistics."""
+        dropped = set(self.manifest).difference(keys)
         self.manifest.keep(keys)
+        for key, file in product(dropped, FILES.values()):
+            if (path := self.folder / file.format(key)).stem == key:
+                path.unlink(missing_ok=True)
         self.statistics = Statistics.of(
             self.manifest[key]["measurements"] for key in self.ids("train") or self.manifest
         )

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from sartor.diffusion.conditions import Conditions
 from sartor.diffusion.config import Config
-from sartor.errors import SartorError, WriteError
+from sartor.errors import MachineError, SartorError
 from sartor.files import replacing
 from sartor.statistics import Statistics
 from sartor.vocabulary import Vocabulary
@@ -29,6 +29,7 @@ class Checkpoint:
     step: int = 0
     seen: int = 0  # examples, over all devices
     scaler: dict[str, Any] = field(default_factory=dict)  # fp16's loss scale
+    answers: list[str] = field(default_factory=list)  # the labels that it was trained on, as in "tuck=in"
 
     @property
     def conditions(self) -> Conditions:
@@ -46,7 +47,7 @@ class Checkpoint:
             Config().updated(stored["config"], run),
             Vocabulary.from_dict(stored["vocabulary"]),
             Statistics.from_dict(stored["statistics"]),
-            *(stored[name] for name in ("step", "seen", "scaler")),
+            *(stored[name] for name in ("step", "seen", "scaler", "answers")),
         )
 
     def write(self, run: Path, groups: Mapping[str, Mapping[str, Tensor]]) -> None:
@@ -65,7 +66,7 @@ class Checkpoint:
             try:
                 save_file(tensors, draft, {"sartor": json.dumps(stored)})
             except SafetensorError as error:
-                raise WriteError(f"Could not write {run / FILE} ({error}).") from error
+                raise MachineError(f"Could not write {run / FILE} ({error}).") from error
 
 
 def read_tensors(run: Path, group: str) -> dict[str, Tensor]:

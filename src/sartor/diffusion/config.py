@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from sartor.errors import SartorError
 
@@ -32,6 +32,11 @@ class Model(_Section):
     up: bool = True
     up_resnets: Annotated[int, Field(ge=1, le=12)] = 3  # in each of its blocks
     injection: Literal["blocks", "attention"] = "blocks"
+
+    @field_validator("base", "ip_adapter")
+    @classmethod
+    def _from_anywhere(cls, name: str) -> str:
+        return str(Path(name).resolve()) if Path(name).is_dir() else name
 
 
 class Dropout(_Section):

@@ -24,7 +24,7 @@ from sartor.drape.engine import Draped
 from sartor.drape.pattern import Pattern
 from sartor.drape.sketch import sketch
 from sartor.errors import SartorError
-from sartor.fit import Fit, held
+from sartor.fit import Fit, check_plain, held
 from sartor.images import Photo
 from sartor.perception.network import best_device, checked_device
 from sartor.perception.person import REGION, Person
@@ -75,6 +75,7 @@ class Engine:
         kind = checked_device(device or best_device())
         self.frozen = Frozen(self.state.config.model, kind, half_precision(kind))
         plan_memory(self.frozen, device == "cpu")
+        self.frozen.fetch()
         self._embeddings: LRUCache[bytes, torch.Tensor] = LRUCache(REMEMBERED)
 
     @cached_property
@@ -90,6 +91,27 @@ class Engine:
                 f"{self.run} was trained on another model than {self.frozen.config.base} is now."
             ) from error
         return adapters.to(self.frozen.device, torch.float32).eval()
+
+    def asked(self, fit: Fit, changed: list[str]) -> dict[str, float]:
+        """Refuse what these weights cannot honour. `changed` names the fields of `Sampling` that were set."""
+        config = self.frozen.config
+        parts = {
+            "strength": not self.run,
+            "label_scale": self.run,
+            "down_scale": self.run and config.down,
+            "up_scale": self.run and config.up,
+        }
+        if idle := [name for name in changed if not parts.get(name, True)]:
+            raise SartorError(
+                f"{idle[0]} does nothing {f'with {self.run}' if self.run else 'without adapters'}; leave it out."
+            )
+        if not self.run:
+            check_plain(fit)
+        if new := [
+            f"{name}={answer}" for name, answer in fit.labels.items() if f"{name}={answer}" not in self.state.answers
+        ]:
+            raise SartorError(f"{self.run} was trained on no picture with the label {new[0]}; leave it out.")
+        return fit.asked(self.state.statistics)
 
     def paint(self, job: Job, sampling: Sampling, count: int) -> Iterator[tuple[Array, Array]]:
         """Pixels and mask of each sample."""
@@ -126,15 +148,14 @@ class Engine:
             hint = sketch(job.pattern, crop.pose, held(job.settings), config.size)
         else:
             hint = flat_hint(garment, config.size)
-        labels = self.state.vocabulary.checked(fit.labels)
         flags = Flags(fit.waist_mask, fit.neck_mask, fit.sleeve_mask)
-        words = [self.state.vocabulary.prompt(labels) if self.adapters else PLAIN_PROMPT, prompt]
+        words = [self.state.vocabulary.prompt(fit.labels) if self.adapters else PLAIN_PROMPT, prompt]
         return Inputs(
             as_tensor(crop.photo if self.adapters else crop.drape)[None],
             torch.from_numpy(mask)[None, None].float(),
             as_tensor(hint)[None],
             self._embeddings[job.product.fingerprint],
-            self.state.conditions.vector(job.pattern.own | job.settings, labels, flags)[None],
+            self.state.conditions.vector(job.pattern.own | job.settings, fit.labels, flags)[None],
             [", ".join(filter(None, words[::-1]))],
         )
 

@@ -1,5 +1,7 @@
 """Training examples. Each is a pure function of its position in the run, whatever worker or machine draws it."""
 
+import hashlib
+import json
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -34,6 +36,11 @@ from sartor.saving import JPEG
 from sartor.view import View
 
 NO_DROPOUT = Dropout(everything=0, prompt=0, image=0, measurement=0, labels=0, label=0)
+CACHED_FROM = ("digest", "garment_digest", "joints", "measurements")
+
+
+def short_hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:24]
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,7 @@ class Item:
 
     def cached(self, suffix: str) -> Path:
         entry = self.prepared.manifest[self.key]
-        return self.cache / f"{entry['digest']}-{entry['garment_digest']}{suffix}"
+        return self.cache / f"{short_hash([entry[name] for name in CACHED_FROM])}{suffix}"
 
     def framed(self, shape: tuple[int, int]) -> Worn:
         worn = self.prepared.worn(self.key)

@@ -3,6 +3,7 @@
 import gc
 import json
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ IP_FILES = {
     False: ("sdxl_models/ip-adapter_sdxl.safetensors", "sdxl_models/image_encoder"),
     True: ("sdxl_models/ip-adapter-plus_sdxl_vit-h.safetensors", "models/image_encoder"),
 }
+TOKENIZER_FILES = ("vocab.json", "merges.txt", "tokenizer_config.json", "special_tokens_map.json")
 INPAINTING_CHANNELS = 9
 
 
@@ -55,23 +57,42 @@ class Frozen:
             gc.collect()
             torch.cuda.empty_cache()
 
-    def _load(self, kind: Any, name: str, folder: str, dtype: torch.dtype | None = None) -> Any:
+    def fetch(self) -> None:
+        """Have every file at hand, so that a missing one is found before any long work."""
+        for part in (*self.configs, "tokenizer", "tokenizer_2"):
+            self._folder(part)
+        model_file(self.config.ip_adapter, self._ip_file)
+
+    def _folder(self, part: str) -> Path:
+        """Files are asked for by name: transformers makes an empty tokenizer of missing ones, and does not complain."""
+        name, folder = (
+            (self.config.ip_adapter, self._ip_encoder) if part == "image_encoder" else (self.config.base, part)
+        )
+        if part.startswith("tokenizer"):
+            return [model_file(name, f"{folder}/{file}") for file in TOKENIZER_FILES][-1].parent
+        weights = "diffusion_pytorch_model.safetensors" if part in ("unet", "vae") else "model.safetensors"
+        config = model_file(name, f"{folder}/config.json")
+        if not config.with_name(f"{weights}.index.json").exists():  # a folder that was saved in shards
+            model_file(name, f"{folder}/{weights}")
+        return config.parent
+
+    def _load(self, kind: Any, part: str, dtype: torch.dtype | None = None) -> Any:
         model = pretrained(
-            kind.from_pretrained, name, subfolder=folder, dtype=dtype or self.dtype, use_safetensors=True
+            kind.from_pretrained, str(self._folder(part)), dtype=dtype or self.dtype, use_safetensors=True
         )
         return model.to(self.device).eval().requires_grad_(False)
 
     @cached_property
     def vae(self) -> Any:
         overflows = self.dtype == torch.float16 and self.configs["vae"].get("force_upcast", True)
-        return self._load(AutoencoderKL, self.config.base, "vae", torch.float32 if overflows else None)
+        return self._load(AutoencoderKL, "vae", torch.float32 if overflows else None)
 
     @cached_property
     def text_encoders(self) -> list[tuple[Any, Any]]:
         return [
             (
-                pretrained(CLIPTokenizer.from_pretrained, self.config.base, subfolder=f"tokenizer{suffix}"),
-                self._load(kind, self.config.base, f"text_encoder{suffix}"),
+                CLIPTokenizer.from_pretrained(self._folder(f"tokenizer{suffix}")),
+                self._load(kind, f"text_encoder{suffix}"),
             )
             for suffix, kind in (("", CLIPTextModel), ("_2", CLIPTextModelWithProjection))
         ]
@@ -80,7 +101,7 @@ class Frozen:
     def image_encoder(self) -> Any:
         if self.take_turns:
             self.release("denoiser")
-        return self._load(CLIPVisionModelWithProjection, self.config.ip_adapter, self._ip_encoder)
+        return self._load(CLIPVisionModelWithProjection, "image_encoder")
 
     @cached_property
     def denoiser(self) -> Denoiser:
@@ -90,7 +111,7 @@ class Frozen:
         for name, tensor in load_file(model_file(self.config.ip_adapter, self._ip_file)).items():
             group, _, rest = name.partition(".")
             weights[group][rest] = tensor
-        unet = self._load(UNet2DConditionModel, self.config.base, "unet")
+        unet = self._load(UNet2DConditionModel, "unet")
         others = dict.fromkeys(("vae", "text_encoder", "text_encoder_2", "tokenizer", "tokenizer_2", "scheduler"))
         pipeline: Any = StableDiffusionXLInpaintPipeline(unet=unet, add_watermarker=False, **others)
         pipeline.load_ip_adapter(weights, subfolder="", weight_name="", image_encoder_folder=None)

@@ -77,7 +77,7 @@ def sample(frozen: Frozen, context: Context, sampling: Sampling, seed: int, star
     first = 0 if start is None else sampling.steps - max(round(sampling.strength * sampling.steps), 1)
     schedule.set_begin_index(first)
     latents = noise * schedule.sigmas[first] + (0 if start is None else start)
-    for timestep in schedule.timesteps[first:]:
+    for timestep in schedule.timesteps[first : sampling.steps]:  # for a few counts, rounding gives it one too many
         noisy = schedule.scale_model_input(latents, timestep).expand(len(context.text), -1, -1, -1)
         guess = frozen.denoiser(noisy, timestep, context)
         latents = schedule.step(guess[:1] + sampling.guidance * (guess[-1:] - guess[:1]), timestep, latents).prev_sample

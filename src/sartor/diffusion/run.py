@@ -8,8 +8,8 @@ from typing import Any
 
 from sartor.dataset.store import PreparedSet
 from sartor.diffusion.checkpoint import FILE, Checkpoint
-from sartor.diffusion.config import Config
-from sartor.diffusion.examples import Item
+from sartor.diffusion.config import Config, Model
+from sartor.diffusion.examples import Item, short_hash
 from sartor.diffusion.frozen import Frozen
 from sartor.errors import SartorError
 from sartor.files import writing
@@ -18,7 +18,6 @@ from sartor.statistics import Statistics
 from sartor.vocabulary import VOCABULARY
 from sartor.work import for_each
 
-HELD_OUT_EVERY = 20  # pairs, in a set without both splits
 MAY_BE_ADDED = ("down", "up")
 
 
@@ -35,20 +34,22 @@ def starting_point(run: Path, sets: Sequence[PreparedSet], changes: dict[str, An
     return replace(before, config=config)
 
 
-def split(sets: Sequence[PreparedSet], run: Path, size: tuple[int, int]) -> tuple[list[Item], list[Item]]:
+def split(sets: Sequence[PreparedSet], run: Path, config: Model) -> tuple[list[Item], list[Item]]:
     """Pairs to train on, and pairs to hold out."""
+    cache = run / "cache" / short_hash([config.base, config.ip_adapter, config.plus, config.size])
     parts: tuple[list[Item], list[Item]] = [], []
     for prepared in sets:
-        trained, tested = prepared.ids("train"), prepared.ids("test")
-        if not (trained and tested):
-            everything = trained or tested
-            tested = everything[1::HELD_OUT_EVERY]
-            trained = [key for number, key in enumerate(everything) if number % HELD_OUT_EVERY != 1]
-        for part, keys in zip(parts, (trained, tested), strict=True):
-            part += [Item(prepared, key, run / "cache" / f"{size[0]}x{size[1]}") for key in keys]
+        held_out = set(prepared.held_out())
+        for key in prepared.manifest:
+            parts[key in held_out].append(Item(prepared, key, cache))
     if not parts[0]:
         raise SartorError(f"{sets[0].folder} has no pairs; prepare it again.")
     return parts
+
+
+def with_answers(state: Checkpoint, trained: Sequence[Item]) -> Checkpoint:
+    answers = {f"{name}={answer}" for item in trained for name, answer in item.prepared.labels(item.key).items()}
+    return replace(state, answers=sorted(answers.union(state.answers)))
 
 
 def fill_cache(items: Sequence[Item], frozen: Frozen, workers: int) -> None:

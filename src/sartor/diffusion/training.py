@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, nullcontext
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, InitProcessGroupKwargs
 from torch import Tensor
 
-from sartor.dataset.store import PreparedSet
+from sartor.dataset.store import MOST_HELD_OUT, PreparedSet
 from sartor.diffusion.adapters import Adapters
 from sartor.diffusion.checkpoint import FILE, Checkpoint, read_tensors
 from sartor.diffusion.examples import Examples, positions
@@ -18,15 +19,15 @@ from sartor.diffusion.frozen import Frozen
 from sartor.diffusion.machine import half_precision, plan_memory
 from sartor.diffusion.monitor import Monitor
 from sartor.diffusion.process import context_of, loss
-from sartor.diffusion.run import fill_cache, split, starting_point
+from sartor.diffusion.run import fill_cache, split, starting_point, with_answers
 from sartor.errors import SartorError
-from sartor.files import claimed, write_json
+from sartor.files import claimed, write_json, write_text
 from sartor.perception.network import best_device, checked_device
 from sartor.work import progress
 
-MARK = "config.json"
+MARK, CONFIG = ".sartor.run", "config.json"
+LONGEST_WAIT = timedelta(hours=24)  # for the other processes, which may still be filling the cache
 PRECISIONS = {"no": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
-MOST_HELD_OUT = 64  # pairs
 MOST_GRADIENT = 1.0  # its norm
 
 
@@ -50,16 +51,18 @@ def train(
     model, training, kind = state.config.model, state.config.training, checked_device(device or best_device())
     dtype = PRECISIONS.get(training.precision) or (half_precision(kind) if kind.startswith("cuda") else torch.float32)
     precision = next(name for name, each in PRECISIONS.items() if each == dtype)
-    accelerator = Accelerator(cpu=kind == "cpu", mixed_precision=precision)
+    accelerator = _accelerator(kind, precision)
     frozen = Frozen(model, accelerator.device, dtype)
     plan_memory(frozen, device == "cpu", training.batch)
-    trained, held_out = split(sets, run, model.size)
-    held_out = held_out[:MOST_HELD_OUT]
+    frozen.fetch()
+    trained, held_out = split(sets, run, model)
+    state, held_out = with_answers(state, trained), held_out[:MOST_HELD_OUT]
 
     with ExitStack() as stack:
         if accelerator.is_main_process:
-            stack.enter_context(claimed(run, MARK))
-            write_json(run / MARK, state.config.model_dump())
+            stack.enter_context(claimed(run, MARK, FILE))
+            write_text(run / MARK, "")
+            write_json(run / CONFIG, state.config.model_dump())
         accelerator.wait_for_everyone()
         fill_cache(
             [*trained, *held_out][accelerator.process_index :: accelerator.num_processes], frozen, training.workers
@@ -77,6 +80,19 @@ def train(
         held_out_loss = trainer.finish(examples, monitor)
     accelerator.end_training()
     return Outcome(trainer.state.step, len(trained), held_out_loss) if monitor else None
+
+
+def _accelerator(kind: str, precision: str) -> Accelerator:
+    wanted = torch.device(kind)
+    if wanted.type == "cuda" and wanted.index is not None:
+        torch.cuda.set_device(wanted)
+    handlers = [InitProcessGroupKwargs(backend=None, timeout=LONGEST_WAIT)]
+    accelerator = Accelerator(cpu=wanted.type == "cpu", mixed_precision=precision, kwargs_handlers=handlers)
+    if accelerator.device.type != wanted.type:
+        raise SartorError(
+            f"Accelerate chose {accelerator.device}, not {kind}; leave out --device, or pass --device cpu."
+        )
+    return accelerator
 
 
 class Trainer:

@@ -9,9 +9,9 @@ import numpy as np
 from PIL import Image
 
 from sartor.dataset.store import PreparedSet
-from sartor.errors import SartorError
+from sartor.errors import MachineError, SartorError
 from sartor.evaluation.metrics import PROTOCOL, Metrics
-from sartor.files import claimed, write_json
+from sartor.files import claimed, write_json, write_text
 from sartor.fit import MEASUREMENTS, Fit
 from sartor.pages import inline, write_page
 from sartor.results import Result
@@ -19,7 +19,7 @@ from sartor.sampling import Sampling
 from sartor.tailor import Tailor
 from sartor.work import progress
 
-SUMMARY, PAGE = "metrics.json", "index.html"
+MARK, SUMMARY, PAGE = ".sartor.scores", "metrics.json", "index.html"
 SHOWN = 3  # pairs
 SWEEPS = {
     "hem": (-0.4, -0.1, 0.2),
@@ -28,7 +28,7 @@ SWEEPS = {
     "shoulder_left": (0.0, 0.5, 1.0),
     "sleeve": (0.0, 0.5, 1.0),
 }
-ABLATIONS = {"no up adapter": "up_scale", "no IP-Adapter": "image_scale", "no down adapter": "down_scale"}
+ABLATIONS = {"no up adapter": "up", "no IP-Adapter": "image", "no down adapter": "down"}
 
 Row = list[tuple[str, str]]  # pictures and their captions
 
@@ -62,7 +62,9 @@ class _Fitting:
     def ablation(self, key: str) -> Row:
         """The report's figure 21."""
         results = {"all parts": self.dressed(key, key)}
-        results |= {title: self.dressed(key, key, **{scale: 0.0}) for title, scale in ABLATIONS.items()}  # type: ignore[arg-type]
+        for title, part in ABLATIONS.items():
+            if part in ("image", *self.tailor.adapters):
+                results[title] = self.dressed(key, key, None, **{f"{part}_scale": 0.0})
         garment = inline(Image.fromarray(self.prepared.garment(key)))
         return [(garment, "garment"), *((inline(result.image), title) for title, result in results.items())]
 
@@ -70,17 +72,21 @@ class _Fitting:
 def evaluate(
     tailor: Tailor, folder: Path, output: Path, sampling: Sampling, limit: int | None = None
 ) -> dict[str, Any]:
-    """On the test split, or on every pair if there is none."""
+    """On the test split. Without one: on every pair or, for adapters, on those that training holds out."""
     prepared = PreparedSet(folder)
-    keys, fitting = (prepared.ids("test") or list(prepared.manifest))[:limit], _Fitting(tailor, prepared, sampling)
+    keys = (prepared.ids("test") or (prepared.held_out() if tailor.adapters else list(prepared.manifest)))[:limit]
+    fitting = _Fitting(tailor, prepared, sampling)
     errors: dict[str, list[float]] = {name: [] for name in MEASUREMENTS}
     done, refused, examples = [], {}, list[Row]()
-    with claimed(output, SUMMARY), progress("Dressing", len(keys)) as advance:
+    with claimed(output, MARK), progress("Dressing", len(keys)) as advance:
+        write_text(output / MARK, "")
         metrics = Metrics()
         for key, other in zip(keys, keys[1:] + keys[:1], strict=True):
             advance()
             try:
                 paired, unpaired = fitting.dressed(key, key), fitting.dressed(key, other)
+            except MachineError:
+                raise
             except SartorError as error:
                 refused[key] = str(error)
                 continue
@@ -111,7 +117,7 @@ def evaluate(
             "protocol": PROTOCOL,
         }
         write_json(output / SUMMARY, summary)
-        ablations = [fitting.ablation(key) for key in done[:SHOWN]] if tailor.has_adapters else []
+        ablations = [fitting.ablation(key) for key in done[:SHOWN]] if tailor.adapters else []
         sweeps = dict(fitting.sweeps(done[0]))
         title = f"{tailor.engine.capitalize()} on {folder.resolve().name}"
         write_page(

@@ -104,9 +104,9 @@ class Grounded:
             text_threshold=LEAST_SCORE,
             target_sizes=[image.size[::-1]],
         )[0]
-        # A label is the tokens that matched, so it may be empty or join two words.
+        # A label is the tokens that matched, so it may be empty, or join two words: then the outer thing is meant.
         return [
-            Box(words[0], float(score), corners.reshape(2, 2).cpu().numpy())
+            Box(max(words, key=list(WORDS).index), float(score), corners.reshape(2, 2).cpu().numpy())
             for text, score, corners in zip(found["text_labels"], found["scores"], found["boxes"], strict=False)
             if (words := [word for word in text.split() if word in WORDS])
         ]

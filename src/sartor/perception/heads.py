@@ -18,6 +18,8 @@ from sartor.view import View
 SEARCH_AREAS = (448 * 336, 784 * 588)  # pixels; the larger is for when the smaller finds nobody
 CLOSE_TORSO = 172  # pixels: the size at which the head reads a person
 CLOSE_AREA = 630 * 378  # pixels, at the most
+SOMEBODY, SOMEBODY_ELSE = -0.7, -2.5  # logits. With two large people in view, the head is less sure of each
+APART, APART_IF_DOUBTFUL = 0.45, 0.9  # torso lengths between two chests
 HIP_TILT = 0.5  # of the tilt that the head sees in the hips, the rest of which is noise
 
 
@@ -76,14 +78,17 @@ def _find(network: Network, photo: Photo, index: int | None) -> tuple[Array, flo
 
 def _chests(reading: Reading) -> list[tuple[Array, float]]:
     found, log_size = reading.chests
-    rows, columns = np.nonzero((found == maximum_filter(found, 3)) & (found > -0.7))
+    if found.max() < SOMEBODY:
+        return []
+    rows, columns = np.nonzero((found == maximum_filter(found, 3)) & (found > SOMEBODY_ELSE))
     people: list[tuple[Array, float]] = []
     for row, column in sorted(zip(rows, columns, strict=True), key=lambda cell: -found[cell]):
         chest, torso = (
             (np.array([column, row]) + 0.5) * CELL,
             float((1 - HIP_RISE) * CELL * np.exp(log_size[row, column])),
         )
-        if all(np.linalg.norm((chest - other) * [1, 0.4]) > 0.45 * max(torso, size) for other, size in people):
+        apart = APART if found[row, column] > SOMEBODY else APART_IF_DOUBTFUL
+        if all(np.linalg.norm((chest - other) * [1, 0.4]) > apart * max(torso, size) for other, size in people):
             people.append((chest, torso))
     return people
 

@@ -20,6 +20,7 @@ PHOTO_TOKENS = 765  # GPT-4o's count at that size and high detail
 CHARACTERS_PER_TOKEN = 3.5
 MOST_ANSWER_TOKENS = 1000
 RETRIES = 5  # the SDK waits between them, as long as Retry-After says
+MOST_REJECTED = 3  # photos in a row; past that the fault is the request's
 TIMEOUT = 180  # seconds
 QUESTIONS = VOCABULARY.questions
 INSTRUCTION = "Answer each question about the upper garment that the person wears.\n" + "\n".join(
@@ -60,6 +61,7 @@ class Endpoint:
         if not usable:
             raise SartorError("The endpoint must be an http or https address, as in https://api.openai.com/v1.")
         self.name, self.workers, self.host = model, workers, address.hostname
+        self._rejected = 0
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise SartorError(f"{KEY_VARIABLE} holds a character that no key has; set it again.")
@@ -86,7 +88,7 @@ class Endpoint:
             raise SartorError(
                 f"{self.host} did not answer as a chat endpoint; check the address, which often ends in /v1."
             )
-        choice = reply.choices[0]
+        choice, self._rejected = reply.choices[0], 0
         if choice.message.refusal or choice.finish_reason == "content_filter":
             return Answer(problem="the model refused")
         if choice.finish_reason == "length":
@@ -109,6 +111,9 @@ class Endpoint:
             return Answer(problem=f"the endpoint kept answering {status}", settled=False)
         elif status in (401, 403):
             advice = f"{self.host} did not accept the key ({status}); set {KEY_VARIABLE}"
+        elif status in (400, 413, 422) and self._rejected < MOST_REJECTED:
+            self._rejected += 1
+            return Answer(problem=f"the endpoint rejected the photo ({status})", settled=False)
         elif status:
             told = " ".join((error.message.replace(self._key, "[key]") if self._key else error.message).split())
             advice = f"{self.host} turned the request down ({told[:300]}); check the address and --model"

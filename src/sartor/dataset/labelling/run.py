@@ -37,9 +37,16 @@ class Outcome:
 
 
 def label(
-    folder: Path, labeller: Labeller, retry: bool = False, before: Callable[[int], None] | None = None
+    folder: Path,
+    labeller: Labeller,
+    retry: bool = False,
+    replace: bool = False,
+    before: Callable[[int], None] | None = None,
 ) -> Outcome:
-    """`retry` asks again where an answer was refused or unusable. `before` is told how many photos will be asked."""
+    """`retry` asks again where there was no usable answer, and `replace` where another model gave it.
+
+    `before` is told how many photos will be asked.
+    """
     PreparedSet(folder)
     with claimed(folder, HEADER):
         prepared = PreparedSet(folder)
@@ -47,7 +54,9 @@ def label(
         waiting = {
             digest: key
             for key, digest in digests.items()
-            if digest not in answers or (retry and not answers[digest]["labels"])
+            if digest not in answers
+            or (retry and not answers[digest]["labels"])
+            or (replace and answers[digest]["by"] != labeller.name)
         }
         if before and waiting:
             before(len(waiting))
@@ -59,6 +68,8 @@ def label(
             if not answer.settled:
                 unsettled[digest] = answer.problem
                 return
+            if not answer.labels and answers.get(digest, {}).get("labels"):
+                answer = Answer(answers[digest]["labels"])  # a refusal does not wipe what another model said
             source = {"id": digest, "pair": waiting[digest], "by": labeller.name, "vocabulary": VOCABULARY.version}
             answers.add(source | {"labels": answer.labels, "problem": answer.problem})
 
