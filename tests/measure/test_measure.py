@@ -101,3 +101,7 @@ def test_a_hand_on_the_other_sleeve_is_not_its_cuff():
 
 def test_a_knee_guessed_at_the_edge_of_the_frame_does_not_turn_the_hems_walk():
     assert values(with_joints(figure(hem=(0.3, 0.3)), left_knee=(0.6, 1.1)))["hem_left"] == pytest.approx(0.3, abs=0.02)
+
+
+def test_seen_edge_on_a_neckline_has_no_width():
+    assert values(with_joints(figure(), left_shoulder=(0.02, 0), right_shoulder=(-0.02, 0)))["neck_width"] is None

@@ -10,6 +10,7 @@ ACROSS, DOWN = np.meshgrid(np.arange(-0.44, 0.441, STEP), np.arange(-0.4, 0.7, S
 THROAT = 0.12  # torso lengths to either side of the middle
 CHIN = -0.2  # torso lengths: skin above this is face or upper neck, and says nothing of the width
 NARROWEST = 0.12  # torso lengths: less is only a rim of skin between a high collar and the chin
+EDGE_ON = 0.3  # torso lengths: shoulders that look narrower than this are no unit to measure in
 SLIVER = 2  # steps: half the width of a strip of skin too thin to count
 LOOK_PAST = 6  # steps beyond the skin's edge, to see what bounds it
 
@@ -47,11 +48,11 @@ def _width(scene: Scene, skin: Array, hidden: Array) -> Measurement:
         if hidden[skin[:, column]][:, beyond].mean() < 0.5:
             ends.append(ACROSS[0, column] + way * STEP / 2)
             rows.append(DOWN[skin[:, column], 0].mean())
-    if not ends:
+    if not ends or scene.skeleton.shoulder_width < EDGE_ON * scene.skeleton.torso:
         return Measurement()
     if len(ends) == 1:  # hair hides the other end, which is taken to mirror this one
         ends.append(-ends[0])
     if np.ptp(ends) < NARROWEST:
         return Measurement()
     line = scene.skeleton.at(np.array(ends), np.mean(rows))
-    return Measurement(float(np.ptp(ends)) * scene.skeleton.torso / max(scene.skeleton.shoulder_width, 1), [line])
+    return Measurement(float(np.ptp(ends)) * scene.skeleton.torso / scene.skeleton.shoulder_width, [line])
