@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sartor.arrays import Array, extended, grow, pixel_grid
+from sartor.arrays import Array, grow, nearest_in, pick, pixel_grid
 from sartor.drape.patches import ACROSS, patched
 
 RIM = 0.016  # torso lengths
@@ -54,9 +54,12 @@ class Panel:
         reach = RIM * sheet.density
         filled = patched(colour, clean, grow(cover > 0.5, reach), sheet.density, ACROSS)
         # At an edge the nearest cloth is run on, so that a band or a binding keeps its own colour.
-        rim = grow(clean, reach) & grow(cover < 0.5, reach) & ~clean
-        colour = np.where(rim[..., None], extended(colour, clean), filled)
-        return cls(sheet, colour, cover.astype(np.float32))
+        rim = grow(cover < 0.5, reach) & ~clean
+        if clean.any():
+            pixels, nearest = np.argwhere(rim)[:, ::-1], nearest_in(clean)[rim]
+            near = np.linalg.norm(nearest - pixels, axis=1) <= reach
+            filled[*pixels[near].T[::-1]] = pick(colour, nearest[near])
+        return cls(sheet, filled, cover.astype(np.float32))
 
     @property
     def layers(self) -> Array:

@@ -42,9 +42,7 @@ def patched(picture: Array, known: Array, hole: Array, torso: float, along: tupl
     if not (hole.any() and known.any()):
         return mirrored
     zoom = min(SEARCH_TORSO / torso, 1.0)
-    # The search keeps to its first guess, which must therefore meet the known pixels without a step.
-    away = smoothstep(0, RUN_ON * torso, distance_to(known))
-    guess = np.where(known[..., None], picture, mix(blur(extended(picture, known), 0.015 * torso), mirrored, away))
+    guess = _first_guess(mirrored, known, zoom, torso)
     levels: list[tuple[Array, Array, Array]] = []
     while zoom * torso > COARSEST_TORSO or not levels:
         level = _level(guess, known, hole, zoom)
@@ -73,6 +71,14 @@ def patched(picture: Array, known: Array, hole: Array, torso: float, along: tupl
     return _voted(mirrored, hole, np.argwhere(hole), np.rint(field).astype(np.int32), step, step)
 
 
+def _first_guess(mirrored: Array, known: Array, zoom: float, torso: float) -> Array:
+    """At the size of the search, which keeps to it. So it must meet the known pixels without a step."""
+    shape = tuple(max(round(side * zoom), 1) for side in known.shape)
+    small, sure = resize(mirrored, shape), resize(known.view(np.uint8) * np.uint8(255), shape) > 242
+    away = smoothstep(0, RUN_ON * torso * zoom, distance_to(sure))
+    return np.where(sure[..., None], small, mix(blur(extended(small, sure), 0.015 * torso * zoom), small, away))
+
+
 def _near(mask: Array, pixels: int) -> Array:
     return cv2.dilate(mask.astype(np.uint8), np.ones((2 * pixels + 1,) * 2, np.uint8)) > 0
 
@@ -81,10 +87,10 @@ def _level(guess: Array, known: Array, hole: Array, zoom: float) -> tuple[Array,
     """Colour and grain, the pixels to fill, and the middles of the patches that are wholly known."""
     shape = tuple(max(round(side * zoom), 1) for side in hole.shape)
     colours = resize(guess, shape)
-    sure = resize(known.astype(np.float32), shape) > 0.95
+    sure = resize(known.view(np.uint8) * np.uint8(255), shape) > 242
     grain = local_mean(strongest(np.abs(colours - local_mean(colours, sure, 1.5))), sure, 2.0)
     sources = ~_near(~np.pad(sure, 1), RADIUS)[1:-1, 1:-1]
-    wanted = _near(resize(hole.astype(np.float32), shape) > 0, 1) & ~sure
+    wanted = _near(resize(hole.view(np.uint8) * np.uint8(255), shape) > 0, 1) & ~sure
     if not (sources & _near(wanted, 12)).any():
         sources[:] = False
     return np.dstack([colours, TEXTURE_SAY * spread(grain, sure)]), wanted, sources
