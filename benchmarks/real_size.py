@@ -1,6 +1,6 @@
 """One training step and one sampling step of SDXL's real architecture, with random weights, at 512 x 384.
 
-`python -m benchmarks.real_size FOLDER` needs 15 GB of disk in FOLDER, and on a CPU 20 GB of memory. The weights are
+`python -m benchmarks.real_size FOLDER` needs 15 GB of disk in FOLDER, and on a CPU 22 GB of memory. The weights are
 written in the hub's layout, and go through the same loading, training and sampling code as real ones.
 """
 

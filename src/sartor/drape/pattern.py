@@ -28,6 +28,7 @@ NECK_LEVEL = -0.15
 WORN_LENGTH = 1.04  # on a real wearer, for each torso length of the invisible one
 SLEEVE_RISE = 0.03  # a sleeve that is worn goes round the shoulder, and ends this much higher
 LONG_SLEEVE = 0.9  # of the arm: a sleeve this long is meant to end at the wrist
+SAME_SHOULDER = 0.5  # a strap that sits a little further in changes the cover this much
 LEAST_AREA = 0.1  # square torso lengths
 LEAST_SLEEVE_AREA = 0.008  # square torso lengths
 DEEPEST_HEM = 0.1  # torso lengths that the middle of a hem may dip
@@ -241,7 +242,8 @@ class Pattern:
 
     def changes(self, fit: dict[str, float]) -> dict[str, float]:
         """What must be set to get `fit`. An edge that is nearly right already keeps its own shape."""
-        return {name: value for name, value in fit.items() if abs(value - self.own[name]) > SAME}
+        slack = {name: SAME_SHOULDER if name.startswith("shoulder") else SAME for name in fit}
+        return {name: value for name, value in fit.items() if abs(value - self.own[name]) > slack[name]}
 
     @cached_property
     def own(self) -> dict[str, float]:
