@@ -97,6 +97,10 @@ class PreparedSet:
         """A pair with no split is for training."""
         return [key for key, entry in self.manifest.items() if (entry["split"] or "train") == split]
 
+    def training_measurements(self) -> Iterator[dict[str, float]]:
+        """Of the training split or, without one, of every pair."""
+        return (self.manifest[key]["measurements"] for key in self.ids("train") or self.manifest)
+
     def held_out(self) -> list[str]:
         """The test split or, without both splits, a few pairs that stay the same as others are added."""
         if self.ids("train") and (tested := self.ids("test")):
@@ -166,7 +170,5 @@ class PreparedSet:
         for key, file in product(dropped, FILES.values()):
             if (path := self.folder / file.format(key)).stem == key:
                 path.unlink(missing_ok=True)
-        self.statistics = Statistics.of(
-            self.manifest[key]["measurements"] for key in self.ids("train") or self.manifest
-        )
+        self.statistics = Statistics.of(self.training_measurements())
         write_json(self.folder / STATISTICS, self.statistics.as_dict())

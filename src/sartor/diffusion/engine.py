@@ -49,6 +49,15 @@ class Job:
     settings: dict[str, float]  # what differs from the garment's own; not held to the allowed ranges
     draped: Draped  # to the nearest allowed fit
 
+    @property
+    def flags(self) -> Flags:
+        return Flags(self.fit.waist_mask, self.fit.neck_mask, self.fit.sleeve_mask)
+
+    @property
+    def measurements(self) -> dict[str, float]:
+        """The garment's own, with the settings in their place."""
+        return self.pattern.own | self.settings
+
 
 class _Crop:
     """A job in the model's frame."""
@@ -133,11 +142,7 @@ class Engine:
             return grow(crop.changed, PAST_CHANGE * crop.skeleton.torso) & ~crop.kept
         # The lower part of a dress stays as a skirt.
         regions = np.where((crop.regions == REGION["dress"]) & ~crop.changed, REGION["bottom"], crop.regions)
-        flags, fit = (
-            Flags(job.fit.waist_mask, job.fit.neck_mask, job.fit.sleeve_mask),
-            held(job.pattern.own | job.settings),
-        )
-        mask = dynamic_mask(regions, crop.skeleton, flags, np.random.default_rng(0), fit)
+        mask = dynamic_mask(regions, crop.skeleton, job.flags, np.random.default_rng(0), held(job.measurements))
         return mask | (crop.cloth & ~crop.kept)
 
     def _inputs(self, job: Job, crop: _Crop, mask: Array, prompt: str) -> Inputs:
@@ -148,14 +153,13 @@ class Engine:
             hint = sketch(job.pattern, crop.pose, held(job.settings), config.size)
         else:
             hint = flat_hint(garment, config.size)
-        flags = Flags(fit.waist_mask, fit.neck_mask, fit.sleeve_mask)
         words = [self.state.vocabulary.prompt(fit.labels) if self.adapters else PLAIN_PROMPT, prompt]
         return Inputs(
             as_tensor(crop.photo if self.adapters else crop.drape)[None],
             torch.from_numpy(mask)[None, None].float(),
             as_tensor(hint)[None],
             self._embeddings[job.product.fingerprint],
-            self.state.conditions.vector(job.pattern.own | job.settings, fit.labels, flags)[None],
+            self.state.conditions.vector(job.measurements, fit.labels, job.flags)[None],
             [", ".join(filter(None, words[::-1]))],
         )
 

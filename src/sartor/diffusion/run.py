@@ -24,7 +24,7 @@ MAY_BE_ADDED = ("down", "up")
 def starting_point(run: Path, sets: Sequence[PreparedSet], changes: dict[str, Any], source: object) -> Checkpoint:
     """A run under way keeps its model, its vocabulary and its statistics, whatever data is added."""
     if not (run / FILE).exists():
-        rows = (each.manifest[key]["measurements"] for each in sets for key in each.ids("train") or each.manifest)
+        rows = (row for each in sets for row in each.training_measurements())
         return Checkpoint(Config().updated(changes, source), VOCABULARY, Statistics.of(rows))
     before = Checkpoint.read(run)
     config = before.config.updated(changes, source)

@@ -71,10 +71,15 @@ def patched(picture: Array, known: Array, hole: Array, torso: float, along: tupl
     return _voted(mirrored, hole, np.argwhere(hole), np.rint(field).astype(np.int32), step, step)
 
 
+def _sure(known: Array, shape: tuple[int, ...]) -> Array:
+    """The pixels at another size that are made of known ones almost wholly."""
+    return resize(known.view(np.uint8) * np.uint8(255), shape) > 242
+
+
 def _first_guess(mirrored: Array, known: Array, zoom: float, torso: float) -> Array:
     """At the size of the search, which keeps to it. So it must meet the known pixels without a step."""
     shape = tuple(max(round(side * zoom), 1) for side in known.shape)
-    small, sure = resize(mirrored, shape), resize(known.view(np.uint8) * np.uint8(255), shape) > 242
+    small, sure = resize(mirrored, shape), _sure(known, shape)
     away = smoothstep(0, RUN_ON * torso * zoom, distance_to(sure))
     return np.where(sure[..., None], small, mix(blur(extended(small, sure), 0.015 * torso * zoom), small, away))
 
@@ -87,7 +92,7 @@ def _level(guess: Array, known: Array, hole: Array, zoom: float) -> tuple[Array,
     """Colour and grain, the pixels to fill, and the middles of the patches that are wholly known."""
     shape = tuple(max(round(side * zoom), 1) for side in hole.shape)
     colours = resize(guess, shape)
-    sure = resize(known.view(np.uint8) * np.uint8(255), shape) > 242
+    sure = _sure(known, shape)
     grain = local_mean(strongest(np.abs(colours - local_mean(colours, sure, 1.5))), sure, 2.0)
     sources = ~_near(~np.pad(sure, 1), RADIUS)[1:-1, 1:-1]
     wanted = _near(resize(hole.view(np.uint8) * np.uint8(255), shape) > 0, 1) & ~sure

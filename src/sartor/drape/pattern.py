@@ -100,8 +100,12 @@ class Pattern:
         return np.median(colours[inside], 0) if inside.any() else np.zeros(3)
 
     @cached_property
+    def _front_pixels(self) -> Array:
+        return pick(self.garment.picture, self._pixels(SHEET.points[self.front][::9]))
+
+    @cached_property
     def _greys(self) -> Array:
-        return lightness(pick(self.garment.picture, self._pixels(SHEET.points[self.front][::9]))) / 255
+        return lightness(self._front_pixels) / 255
 
     @cached_property
     def lightness(self) -> float:
@@ -109,7 +113,7 @@ class Pattern:
 
     @cached_property
     def colour(self) -> Array:
-        return np.median(pick(self.garment.picture, self._pixels(SHEET.points[self.front][::9])), 0) / 255
+        return np.median(self._front_pixels, 0) / 255
 
     def in_armpit(self, points: Array, colour: Array) -> Array:
         """Under a sleeve the photo has a deep shadow, which would be a black spot on a turned body."""
