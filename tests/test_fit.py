@@ -65,7 +65,11 @@ def test_deviations_count_from_a_sets_mean_and_are_not_clamped():
 
 @pytest.mark.parametrize(
     ("fit", "told"),
-    [(Fit(hem="-9sd"), "from -0.5"), (Fit(waist_mask=False), "waist_mask"), (Fit(labels={"tuck": "in"}), "tuck")],
+    [
+        (Fit(hem="-9sd"), "from -0.5"),
+        (Fit(waist_mask=False), "waist_mask"),
+        (Fit(labels={"tuck": "bloused"}), "bloused to the label tuck"),
+    ],
 )
 def test_the_drape_refuses_what_it_cannot_honour(tailor, fit, told):
     with pytest.raises(SartorError, match=told):

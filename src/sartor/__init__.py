@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 from sartor.errors import SartorError
 from sartor.fit import Fit
 from sartor.sampling import Sampling
+from sartor.sizes import Build, Size, read_chart
 
 if TYPE_CHECKING:
     from sartor.results import Result, Row, Seen
     from sartor.tailor import Tailor
 
-__all__ = ["Fit", "Result", "Row", "Sampling", "SartorError", "Seen", "Tailor"]
+__all__ = ["Build", "Fit", "Result", "Row", "Sampling", "SartorError", "Seen", "Size", "Tailor", "read_chart"]
 
 
 def __getattr__(name: str) -> object:

@@ -1,6 +1,7 @@
 """What `Tailor` gives back."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,9 @@ from sartor.measure import Measurement, Scene, measure_all, sleeve_class
 from sartor.measure.drawing import drawn
 from sartor.perception.person import REGION, Person
 from sartor.saving import save_picture
+from sartor.sizes import SizeReport
 from sartor.skeleton import COCO_JOINTS
+from sartor.strip import strip
 
 UNSEEN = 1.0  # added to the miss of a measurement that cannot be made
 
@@ -34,7 +37,8 @@ def report(
     """`drawn` is what the engine set: what was asked, and whatever else it had to change."""
     return {
         name: Row(asked.get(name), own[name], achieved.get(name), abs(drawn.get(name, own[name]) - own[name]) > SAME)
-        for name in MEASUREMENTS
+        for name in (*MEASUREMENTS, "rise")
+        if name in own
     }
 
 
@@ -45,9 +49,10 @@ class Result:
     category: str
     report: dict[str, Row]
     engine: str = "drape"
-    styling: dict[str, str] = field(default_factory=dict)  # the labels and the prompt, if any were given
+    styling: dict[str, str] = field(default_factory=dict)  # ease, tuck, labels and the prompt, if any were given
     seed: int | None = None  # which draws this sample again
     _inputs: tuple[Path, ...] = field(default=(), repr=False)
+    size: SizeReport | None = None
 
     @property
     def altered(self) -> bool:
@@ -68,7 +73,7 @@ class Result:
             "styling": self.styling,
             "seed": self.seed,
             "report": {name: asdict(row) for name, row in self.report.items()},
-        }
+        } | ({"size": self.size.as_dict()} if self.size else {})
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture with its report in XMP. `image.save` would leave that out."""
@@ -124,3 +129,9 @@ class Seen:
 
     def as_dict(self) -> dict[str, Any]:
         return {"measurements": self.values, "sleeve_class": self.sleeve_class, "keypoints": self.keypoints}
+
+
+def sizes_side_by_side(results: Sequence[Result]) -> Image.Image:
+    """One picture for each size, with its name and whether it fits."""
+    captions = [(each.size.name, each.size.verdict) if each.size else ("", "") for each in results]
+    return strip([each.image for each in results], captions)

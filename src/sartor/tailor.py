@@ -4,7 +4,6 @@ import heapq
 import os
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,9 +15,10 @@ from sartor.arrays import Array
 from sartor.drape.engine import drape
 from sartor.drape.layers import Stage
 from sartor.drape.pattern import Pattern
+from sartor.drape.plan import planned
 from sartor.drape.wearer import Wearer
-from sartor.errors import SartorError
-from sartor.fit import CONTROLS, Fit, check_plain, held
+from sartor.errors import MachineError, SartorError
+from sartor.fit import Fit, check_plain
 from sartor.images import Photo, Source, read_photo
 from sartor.perception.garment import see_garment
 from sartor.perception.heads import see_person
@@ -26,6 +26,9 @@ from sartor.perception.network import Network, best_device
 from sartor.perception.person import Person
 from sartor.results import Result, Seen, report
 from sartor.sampling import MOST_SAMPLES, Sampling
+from sartor.sizes import Build, Size
+from sartor.sizes.size import check_size
+from sartor.sizes.tape import Tape
 from sartor.suitability import check_garment, check_person
 
 ENGINES = ("drape", "diffusion")
@@ -71,9 +74,23 @@ class Tailor:
         category: str | None = None,
         person_index: int | None = None,
         sampling: Sampling | None = None,
+        size: Size | None = None,
+        build: Build | None = None,
     ) -> Result:
-        """Dress `person` in `garment`. Both are paths or PIL images. `person_index` counts from 0 at the left."""
-        return self.samples(person, garment, fit, category=category, person_index=person_index, sampling=sampling)[0]
+        """Dress `person` in `garment`. Both are paths or PIL images. `person_index` counts from 0 at the left.
+
+        With a `size` and the person's `build`, the garment is drawn at its real scale.
+        """
+        return self.samples(
+            person,
+            garment,
+            fit,
+            category=category,
+            person_index=person_index,
+            sampling=sampling,
+            size=size,
+            build=build,
+        )[0]
 
     def samples(
         self,
@@ -85,16 +102,23 @@ class Tailor:
         category: str | None = None,
         person_index: int | None = None,
         sampling: Sampling | None = None,
+        size: Size | None = None,
+        build: Build | None = None,
     ) -> list[Result]:
         """As `try_on`, for `count` pictures of the diffusion engine. Of a larger `best_of`, the closest come first."""
         fit, sampling = fit or Fit(), sampling or Sampling()
-        asked = self._checked(fit, sampling, count, category)
+        fit = fit if self._diffusion else fit.with_labels_as_fields()
+        asked = self._checked(fit, sampling, count, category, size)
+        check_size(size, build, fit)
         photo, product = read_photo(person, "person"), read_photo(garment, "garment")
         stage, pattern = self._prepared(photo, product, person_index)
         check_garment(product.name, pattern, category or pattern.garment.category, named_by_user=category is not None)
-        own = {name: round(float(value), 3) for name, value in pattern.own.items()}
-        settings = _to_cover_the_chest(own) | asked
-        draped = drape(photo.pixels, stage, pattern, held(settings))
+        if "rise" in asked:
+            raise SartorError(f"rise is for trousers and skirts, which {product.name} does not show; leave it out.")
+        sized = Tape(stage.form, stage.wearer.shape, build).sized(size, None) if size and build else None
+        lengths, eases = (sized.lengths, sized.eases) if sized else ({}, {})
+        plan = planned(pattern, fit, asked, stage.wearer.waist - 1, lengths, eases)
+        own, settings, draped = plan.own, plan.settings, drape(photo.pixels, stage, plan)
 
         pictures: Iterable[tuple[Array, Array]] = [(draped.pixels, draped.mask)]
         if self._diffusion:
@@ -109,9 +133,10 @@ class Tailor:
                 category or pattern.garment.category,
                 report(asked, own, settings, self._achieved(pixels, person_index)),
                 self.engine,
-                dict(fit.labels) | ({"prompt": sampling.prompt} if sampling.prompt.strip() else {}),
+                fit.styles | dict(fit.labels) | ({"prompt": sampling.prompt} if sampling.prompt.strip() else {}),
                 seed if self._diffusion else None,
                 tuple(each.path for each in (photo, product) if each.path),
+                sized.report if sized else None,
             )
             for seed, (pixels, mask) in enumerate(pictures, sampling.seed)
         )
@@ -119,7 +144,9 @@ class Tailor:
             heapq.nsmallest(count, results, lambda result: result.miss) if sampling.best_of > count else list(results)
         )
 
-    def _checked(self, fit: Fit, sampling: Sampling, count: int, category: str | None) -> dict[str, float]:
+    def _checked(
+        self, fit: Fit, sampling: Sampling, count: int, category: str | None, size: Size | None
+    ) -> dict[str, float]:
         """What is asked, once it is known that this engine can honour all of it."""
         if category not in (None, *CATEGORIES):
             raise SartorError(f"category must be one of {', '.join(CATEGORIES)}, not {category!r}.")
@@ -127,6 +154,8 @@ class Tailor:
             raise SartorError(f"The number of samples must be from 1 to {MOST_SAMPLES}, not {count}.")
         changed = [name for name, value in vars(sampling).items() if value != getattr(Sampling, name)]
         if self._diffusion:
+            if names := [*fit.styles, *["rise"] * (fit.rise is not None), *["A size"] * (size is not None)]:
+                raise SartorError(f"{names[0]} is for the drape engine; leave it out, or pass --engine drape.")
             return self._diffusion.asked(fit, changed)
         if unusable := changed + ["samples"] * (count > 1):
             raise SartorError(f"{unusable[0]} is for the diffusion engine; leave it out, or pass --engine diffusion.")
@@ -134,9 +163,12 @@ class Tailor:
         return fit.asked()
 
     def _achieved(self, pixels: Array, index: int | None) -> dict[str, float | None]:
-        with suppress(SartorError):  # if the result cannot be read, its fit is unknown
+        try:
             return self._measure(Photo("the result", pixels), index, "result").values
-        return {}
+        except MachineError:
+            raise
+        except SartorError:  # if the result cannot be read, its fit is unknown
+            return {}
 
     def measure(self, photo: Source, *, person_index: int | None = None) -> Seen:
         """The fit of what the person in `photo` wears."""
@@ -169,10 +201,3 @@ class Tailor:
         if key not in memory:
             memory[key] = make()
         return memory[key]
-
-
-def _to_cover_the_chest(own: dict[str, float]) -> dict[str, float]:
-    """What must change in a garment that is too short or too low."""
-    allowed = {name: max(own[name], CONTROLS["hem"].least) for name in ("hem_left", "hem_right")}
-    allowed["neck_depth"] = min(own["neck_depth"], CONTROLS["neck_depth"].most)
-    return {name: value for name, value in allowed.items() if value != own[name]}

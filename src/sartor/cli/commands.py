@@ -1,8 +1,11 @@
 """The commands. Each checks what it can before it loads a model."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import mean
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -19,7 +22,8 @@ from sartor.cli.options import (
     parse_sweep,
     with_fit_flags,
 )
-from sartor.cli.tables import number, print_json, print_measurements, print_report
+from sartor.cli.size_options import Sizing, with_size_flags
+from sartor.cli.tables import number, print_json, print_measurements, print_report, print_sizes
 from sartor.errors import SartorError
 from sartor.fit import Fit
 from sartor.sample import LOOKS, PERSON
@@ -27,9 +31,13 @@ from sartor.sampling import MOST_SAMPLES, Sampling
 from sartor.saving import check_output, save_picture
 from sartor.strip import fitted, strip
 
+if TYPE_CHECKING:
+    from sartor.results import Result
+
 
 @with_sampling_flags
 @with_engine_flags
+@with_size_flags
 @with_fit_flags
 def try_on(
     person: PersonPhoto,
@@ -46,23 +54,50 @@ def try_on(
     fit: Fit,
     hire: Hire,
     sampling: Sampling,
+    sizing: Sizing,
 ) -> None:
-    """Dress a person in a garment, and measure the fit on the result."""
+    """Dress a person in a garment, and measure the fit on the result. Several sizes are drawn side by side."""
     check_output(output)
     paths = [output] if samples == 1 else [output.with_stem(f"{output.stem}-{each + 1}") for each in range(samples)]
     for path in paths:
         check_output(path, (person, garment))
-    results = hire().samples(
-        person, garment, fit, count=samples, category=category, person_index=person_index, sampling=sampling
+    dress = partial(
+        hire().samples,
+        person,
+        garment,
+        fit,
+        count=samples,
+        category=category,
+        person_index=person_index,
+        sampling=sampling,
+        build=sizing.build,
     )
+    if len(sizing.sizes) > 1:
+        return _write_sizes((dress(size=size)[0] for size in sizing.sizes), output, as_json)
+    results = dress(size=sizing.sizes[0] if sizing.sizes else None)
     written = [{"output": str(path)} | result.as_dict() for path, result in zip(paths, results, strict=True)]
     for path, result in zip(paths, results, strict=True):
         result.save(path)
         if not as_json:
             print_report(result.report.items())
+            if result.size:
+                print_sizes([result.size])
             typer.echo(f"Wrote {path}" + f", altered by {', '.join(result.styling)}" * bool(result.styling))
     if as_json:
         print_json(written[0] if samples == 1 else {"samples": written})
+    return None
+
+
+def _write_sizes(drawn: Iterable["Result"], output: Path, as_json: bool) -> None:
+    from sartor.results import sizes_side_by_side
+
+    results = [replace(result, image=fitted(result.image), mask=fitted(result.mask)) for result in drawn]
+    summary = {"sizes": [result.as_dict() for result in results]}
+    save_picture(sizes_side_by_side(results), output, summary)
+    if as_json:
+        return print_json({"output": str(output)} | summary)
+    print_sizes([result.size for result in results if result.size])
+    return typer.echo(f"Wrote {output}")
 
 
 def measure(
@@ -112,7 +147,8 @@ def sweep(
             person, garment, fit.but(name, value), category=category, person_index=person_index, sampling=sampling
         )
         achieved = [seen for each in varied if (seen := result.report[each].achieved) is not None]
-        detail = f"measured {number(mean(achieved) if achieved else None)}" + (", altered" if result.altered else "")
+        measured = [f"measured {number(mean(achieved) if achieved else None)}"] * bool(varied)
+        detail = ", ".join(measured + ["altered"] * result.altered)
         pictures.append(fitted(result.image))
         captions.append((f"{name.replace('_', ' ')} {value if isinstance(value, str) else number(value)}", detail))
         rows += [(each, result.report[each]) for each in varied]
@@ -121,7 +157,8 @@ def sweep(
     save_picture(strip(pictures, captions), output, summary, generated=tailor.engine != "drape")
     if as_json:
         return print_json({"output": str(output)} | summary)
-    print_report(rows)
+    if rows:
+        print_report(rows)
     return typer.echo(f"Wrote {output}")
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from sartor.errors import SartorError
-from sartor.fit import LENGTHS, MASK_FLAGS, Fit, control_of
+from sartor.fit import MASK_FLAGS, NUMBERS, TUCKS, Fit, control_of
 
 MOST_STEPS = 24
 DIFFUSION = "Diffusion"  # the panel of the help
@@ -64,7 +64,9 @@ def _fit(labels: list[str] | None, **values: Any) -> Fit:
 with_fit_flags = with_flags(
     "fit",
     [
-        *map(_length_flag, LENGTHS),
+        *map(_length_flag, NUMBERS),
+        flag("tuck", str | None, None, help=f"One of {', '.join(TUCKS)}.", rich_help_panel="Fit"),
+        flag("pushed_up", bool, False, "--pushed-up", help="Push long sleeves up the arm.", rich_help_panel="Fit"),
         *(
             flag(name, bool, True, help="Free this edge from the mask's.", rich_help_panel=DIFFUSION)
             for name in MASK_FLAGS
@@ -76,7 +78,7 @@ with_fit_flags = with_flags(
             "--label",
             metavar="QUESTION=ANSWER",
             help="As in tuck=in; may be repeated.",
-            rich_help_panel=DIFFUSION,
+            rich_help_panel="Fit",
         ),
     ],
     _fit,
@@ -87,8 +89,8 @@ def parse_sweep(text: str) -> tuple[str, list[Any]]:
     """A field of `Fit` and its values, from "hem=-0.3:0.3:5" or "hem=-2sd:2sd:5"."""
     name, _, values = text.partition("=")
     name, parts = name.strip().replace("-", "_"), values.split(":")
-    if name not in LENGTHS:
-        raise SartorError(f"--vary must start with one of {', '.join(LENGTHS)}, not {name!r}.")
+    if name not in NUMBERS:
+        raise SartorError(f"--vary must start with one of {', '.join(NUMBERS)}, not {name!r}.")
     if len(parts) != 3 or parts[2].strip() not in map(str, range(2, MOST_STEPS + 1)):
         raise SartorError(
             f"--vary takes FIELD=FIRST:LAST:STEPS with 2 to {MOST_STEPS} steps, as in hem=-0.3:0.3:5, not {text!r}."

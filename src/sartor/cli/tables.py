@@ -1,7 +1,7 @@
 """Results for the terminal, as tables or as JSON."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -10,9 +10,12 @@ from rich.markup import escape
 from rich.table import Column, Table
 
 from sartor.fit import control_of
+from sartor.sizes import SizeReport
 
 if TYPE_CHECKING:
     from sartor.results import Row, Seen
+
+VERDICT_COLOURS = {True: "green", None: "yellow", False: "red"}
 
 
 def print_json(result: dict[str, Any]) -> None:
@@ -31,6 +34,20 @@ def print_report(rows: Iterable[tuple[str, "Row"]]) -> None:
         altered = "[yellow]altered" if row.altered else ""
         table.add_row(name.replace("_", " "), number(row.asked, ""), number(row.own), number(row.achieved), altered)
     Console().print(table)
+
+
+def print_sizes(reports: Sequence[SizeReport]) -> None:
+    table = Table("", *(escape(report.name) for report in reports), box=box.SIMPLE)
+    for edge in ("hem", "cuff"):
+        if any(landings := [getattr(report, edge) for report in reports]):
+            table.add_row(edge, *(str(landing or "") for landing in landings))
+    for name in dict.fromkeys(name for report in reports for name in report.ease):
+        table.add_row(f"{name} ease", *(str(report.ease.get(name, "")) for report in reports))
+    table.add_row("", *(f"[{VERDICT_COLOURS[report.fits]}]{report.verdict}" for report in reports))
+    Console().print(table)
+    if estimated := list(dict.fromkeys(name for report in reports for name in report.estimated)):
+        flags = " and ".join(f"--{name}" for name in estimated)
+        print(f"The person's girths are estimated from the photo; pass {flags} for narrower ranges.")
 
 
 def print_measurements(seen: "Seen") -> None:

@@ -7,9 +7,10 @@ import numpy as np
 from sartor.arrays import Array, mix, pixel_grid, remap, strongest
 from sartor.drape.layers import Stage
 from sartor.drape.light import shaded
-from sartor.drape.pattern import Pattern
+from sartor.drape.plan import Plan
 from sartor.drape.render import GarmentMesh
 from sartor.drape.sewing import sew
+from sartor.fit import held
 from sartor.view import View
 
 SHARPNESS = 1.35  # a panel's pixels for each of the photo's
@@ -25,11 +26,11 @@ class Draped(NamedTuple):
     cloth: Array  # in the person's view: where the new garment shows
 
 
-def drape(photo: Array, stage: Stage, pattern: Pattern, asked: dict[str, float]) -> Draped:
-    wearer, view = stage.wearer, stage.wearer.person.view
+def drape(photo: Array, stage: Stage, plan: Plan) -> Draped:
+    wearer, view, pattern = stage.wearer, stage.wearer.person.view, plan.pattern
     torso = wearer.torso / view.scale.mean()
     density = float(np.clip(min(SHARPNESS * torso, 1.2 * pattern.scale), LEAST_DENSITY, MOST_DENSITY))
-    sewn = sew(pattern, stage.form, asked, density)
+    sewn = sew(pattern, stage.form, held(plan.settings), density, plan.styling)
     mesh = GarmentMesh(sewn, wearer.stances, stage.form, stage.light)
     layout = mesh.layout(wearer.shape)
     layers = stage.layers(layout, sewn.cuffs)

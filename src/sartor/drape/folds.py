@@ -92,6 +92,14 @@ def torso_folds(body: Body, tube: Tube) -> Folds:
     return folds
 
 
+def bunch(folds: Folds, cuff: float) -> None:
+    """The rolls of a sleeve that is pushed up to `cuff`."""
+    for number, above in enumerate(np.linspace(0.06, 0.36, 8)):
+        way = (-1) ** number
+        start = (1.7 * SLEEVE_HALF_WIDTH * way, cuff - above - 0.03)
+        folds.add(start, -way * 78, 0.42, 0.022, 1.05 - 1.3 * above, folds.rng.normal(0, 0.2))
+
+
 def sleeve_folds(body: Body, side: str, tube: Tube) -> Folds:
     """+x is the outer edge."""
     rng = np.random.default_rng(round(100 * float(np.abs(body.turns).sum())) // 40 + len(side))

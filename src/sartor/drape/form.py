@@ -1,5 +1,6 @@
 """All that sewing needs to know of a wearer."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -20,7 +21,11 @@ class Form:
 @dataclass(frozen=True)
 class Styling:
     ease: float | None = None  # the garment's girth over the body's, minus 1; None keeps its own
-    tucked: bool = False
+    tucked: bool = False  # in at the hem that is asked for
+    front_tuck: float | None = None  # the level below the hip of a waistband that holds only the front
+    sleeve_ease: float | None = None  # None follows `ease`
+    pushed_up: bool = False
+    eases: Mapping[str, float] = field(default_factory=dict)  # of a true size, at the chest, waist or hip
 
 
 AS_CUT = Styling()

@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter, gaussian_filter1d, maximum_filter1d
 from sartor.arrays import Array, pick, smoothstep, unit
 from sartor.body.model import BONES, body_model
 from sartor.body.posed import Body
-from sartor.drape.folds import Folds, sleeve_folds, torso_folds
+from sartor.drape.folds import Folds, bunch, sleeve_folds, torso_folds
 from sartor.drape.tubes import ROW, THICKNESS, UNDERLAP_ROWS, WAIST, Tube, hollow, trunk_vertices
 from sartor.skeleton import SIDES
 
@@ -133,7 +133,7 @@ def _outside(points: Array, tube: Tube, obstacle: Array, scale: float) -> Array:
     return points
 
 
-def hang_sleeve(body: Body, side: str, tube: Tube) -> Cloth:
+def hang_sleeve(body: Body, side: str, tube: Tube, pushed_to: float | None = None) -> Cloth:
     near_shoulder = np.linalg.norm(body.rest - body.arm(side).shoulder, axis=1) < 0.25
     weights, snap = body.bind(tube.close, (body_model().arm_share[side] > 0.5) | near_shoulder)
     # The seam stays with the torso and the cuff with the forearm, whatever the arm and the hand do.
@@ -147,9 +147,10 @@ def hang_sleeve(body: Body, side: str, tube: Tube) -> Cloth:
     _hand_over(weights, f"{side}_wrist", f"{side}_elbow", 1)
     points = _posed(body, tube.points, _smoothed(weights, 1.5, 1.5), _smoothed(snap, 2, 1.5))
     hanging = float(smoothstep(0.2, 0.7, unit(body.marks[f"{side}_elbow"] - body.marks[f"{side}_shoulder"])[1]))
-    return _folded(
-        _squared(_taut(points, tube, hanging), tube), tube.places, sleeve_folds(body, side, tube), body.scale
-    )
+    folds = sleeve_folds(body, side, tube)
+    if pushed_to:
+        bunch(folds, pushed_to)
+    return _folded(_squared(_taut(points, tube, hanging), tube), tube.places, folds, body.scale)
 
 
 def _squared(points: Array, tube: Tube) -> Array:

@@ -18,7 +18,8 @@ from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
 from sartor.drape.pockets import caught
 from sartor.drape.recut import Recut, Trimmings, binding, recut_panel
 from sartor.drape.sleeves import cuff_distance, made_sleeve, resting_points
-from sartor.drape.tubes import NECK_BASE, ridge_level, seam, sleeve_tube, torso_tube, tucked
+from sartor.drape.tubes import NECK_BASE, bunched, ridge_level, seam, sleeve_tube, torso_tube, tucked
+from sartor.drape.tucking import tucked_in
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
@@ -26,6 +27,8 @@ NEEDS_CAP = 0.6  # to cover more of a shoulder than this, a sleeveless top gets 
 MOST_STRETCH = 1.06
 PAST_NECKLINE = 0.01  # torso lengths of skin that show past its ends, on the slope of the shoulders
 CAP_SLEEVE = 0.2  # torso lengths
+TUCKED_AWAY = 0.12  # torso lengths of cloth, at the least, below a waistband
+USUAL_EASE = 0.12
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class _Sewing:
 
         bottom = 1.25 * (1.2 + max(*self.hems.values(), pattern.own["hem_left"]))  # with cloth to spare
         self.tube, self.size = torso_tube(
-            self.body, bottom, pattern.tips, pattern.widths, bool(self.with_sleeve), styling.ease
+            self.body, bottom, pattern.tips, pattern.widths, bool(self.with_sleeve), styling
         )
         if styling.tucked:
             self.tube = tucked(self.tube, (1 + max(self.hems.values())) * self.skeleton.torso / self.body.scale)
@@ -93,11 +96,25 @@ class _Sewing:
         sleeves = {side: self._sleeve(side, recut) for side in self.with_sleeve}
 
         exact = any(name.startswith("hem") for name in self.asked)
-        front = hemmed(front, self.cloth, self.skeleton, self.hems, exact)
+        front = self._hemmed(front, exact)
         front = recut_panel(front, front.sheet.points, replace(recut, lined=self._chest()), self.trimmings)
         # A hem that was asked for stays where it was asked.
-        cloth = self.cloth if exact else caught(self.cloth, hem_levels(front)[1], self.form)
+        cloth = (
+            self.cloth
+            if exact or self.styling.front_tuck is not None
+            else caught(self.cloth, hem_levels(front)[1], self.form)
+        )
         return Sewn(Piece(cloth, front), sleeves, self.cuffs)
+
+    def _hemmed(self, front: Panel, exact: bool) -> Panel:
+        if self.styling.tucked:  # its own band goes out of sight
+            inside = {side: max(hem + TUCKED_AWAY, self.pattern.own[f"hem_{side}"]) for side, hem in self.hems.items()}
+            front = hemmed(front, self.cloth, self.skeleton, inside, exact)
+            return tucked_in(front, self.cloth, self.skeleton, list(self.hems.values()), None)
+        front = hemmed(front, self.cloth, self.skeleton, self.hems, exact)
+        if (waist := self.styling.front_tuck) is None:
+            return front
+        return tucked_in(front, self.cloth, self.skeleton, [waist, waist], hem_levels(front)[1])
 
     def _tallness(self) -> float:
         """The scale down the garment that best brings it to its own length, without a visible stretch."""
@@ -148,12 +165,17 @@ class _Sewing:
         """Without a cuff, the sleeve is only what `recut` adds over the shoulder."""
         length, density = self.cuffs[side] or CAP_SLEEVE, self.front.sheet.density
         outline = self.pattern.sleeves.get(side) if self.cuffs[side] else None
+        styling = self.styling
+        fullness = (1 + styling.eases.get("chest", USUAL_EASE)) / (1 + USUAL_EASE)
         tube, panel = made_sleeve(
-            self.pattern, self.body, side, outline, length, self.size, self.trimmings.cloth, density
+            self.pattern, self.body, side, outline, length, self.size, self.trimmings.cloth, density, fullness
         )
-        if self.styling.ease is not None:
-            tube = sleeve_tube(self.body, side, length, None, self.styling.ease)
+        if (ease := styling.ease if styling.sleeve_ease is None else styling.sleeve_ease) is not None:
+            tube = sleeve_tube(self.body, side, length, None, ease)
+        if styling.pushed_up:
+            tube = bunched(tube, length)
         points, on_arm = resting_points(tube, panel), panel.cover
         panel = replace(panel, cover=on_arm * bool(self.cuffs[side]) * blur(points[..., 1] > self._sleeve_top, 1))
         panel = recut_panel(panel, points, recut, self.trimmings)
-        return Piece(hang_sleeve(self.body, side, tube), replace(panel, cover=np.minimum(panel.cover, on_arm)))
+        cloth = hang_sleeve(self.body, side, tube, length if styling.pushed_up else None)
+        return Piece(cloth, replace(panel, cover=np.minimum(panel.cover, on_arm)))

@@ -40,8 +40,9 @@ def made_sleeve(
     size: float,
     cloth: Array,
     density: float,
+    fullness: float,
 ) -> tuple[Tube, Panel]:
-    """With no `outline` the sleeve is a plain one of `cloth`."""
+    """With no `outline` the sleeve is a plain one of `cloth`. `fullness` scales its width."""
     if outline is None:
         tube, panel = sleeve_tube(body, side, length, None), _plain(cloth, length, density)
     else:
@@ -54,7 +55,7 @@ def made_sleeve(
             widths = widths * (1 - TAPER * np.maximum(along - own, 0))
         elif length > own / SAME_LENGTH:
             along = along * length / own
-        tube = sleeve_tube(body, side, length, (along, widths))
+        tube = sleeve_tube(body, side, length, (along, fullness * widths))
     return tube, panel
 
 

@@ -1,14 +1,16 @@
 """The garment's own surface round the resting body: one tube for the torso and one for each sleeve."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial import ConvexHull
 
-from sartor.arrays import Array, mix, smoothstep
+from sartor.arrays import Array, mix, smoothstep, unit
 from sartor.body.model import body_model
 from sartor.body.posed import Body
+from sartor.drape.form import AS_CUT, Styling
 from sartor.drape.rings import ACROSS, half_width, rings, sections, unrolled
 from sartor.skeleton import SIDE_SIGN
 
@@ -19,10 +21,12 @@ NECK_TOP, NECK_BASE = -0.38, -0.21
 ARMPIT = 0.23  # below the shoulder joint
 SEAM = 0.015  # the shoulder seam's end, outward from the joint
 WAIST = (0.27, 1.12)  # the levels between which cloth bridges the side of the body
+GIRTH_LEVELS = {"chest": 0.29, "waist": 0.58, "hip": 0.97}
 SLEEVE_HALF_WIDTH = 0.12  # of a sleeve's panel, whatever the sleeve's own width
 SEAM_LEAD = 0.05
 USUAL_CHEST = 0.3  # half the width of a close top, under the arms
 BLOUSING = 0.12  # above a waistband, over which tucked cloth draws in
+BUNCHING = 0.014  # how far a pushed-up sleeve swells
 UPPER_ARM = 0.1  # its usual radius
 FREE_GAP = 0.045  # cloth this far from the skin hangs free
 MOST_STAND_OFF = 0.1  # cloth that is wider still falls in folds
@@ -88,13 +92,22 @@ def hollow(outline: Array) -> Array:
     return np.interp(rows, corners, outline[corners]) - outline
 
 
+def graded(y: Array, own: Array, body: Array, eases: Mapping[str, float]) -> Array:
+    """The garment's `own` widths at the levels `y`, let out or taken in until it has a size's `eases`."""
+    if not eases:
+        return own
+    levels = [GIRTH_LEVELS[name] for name in eases]
+    wanted = (1 + np.array(list(eases.values()))) * np.interp(levels, y, body)
+    return own * np.interp(y, levels, wanted / np.interp(levels, y, own))
+
+
 def torso_tube(
-    body: Body, bottom: float, tips: float, widths: tuple[Array, Array], sleeved: bool, ease: float | None = None
+    body: Body, bottom: float, tips: float, widths: tuple[Array, Array], sleeved: bool, styling: Styling = AS_CUT
 ) -> tuple[Tube, float]:
     """The tube down to `bottom`, and the garment's size on this body: 1 on its own wearer.
 
     `tips` is the garment's width across the shoulders, and `widths` its width at levels down the body, which
-    `ease` replaces with a straight cut.
+    `styling` may change.
     """
     model = body_model()
     y = np.arange(NECK_TOP, bottom + ROW, ROW)
@@ -108,8 +121,8 @@ def torso_tube(
 
     chest = float(np.interp(0.36, y, half_width(close)))
     size = float(np.clip(0.5 * (2 * seam(body) / max(tips, 0.1) + chest / USUAL_CHEST), 0.8, 1.5))
-    own = size * np.interp(y, *widths) / 2
-    if ease is not None:
+    own = graded(y, size * np.interp(y, *widths) / 2, half_width(close), styling.eases)
+    if (ease := styling.ease) is not None:  # a straight cut
         own = (1 + ease) * mix(half_width(close), np.maximum(half_width(close), chest), smoothstep(0, 0.15, ease))
     loose = smoothstep(0, 0.08, float(np.mean((own - half_width(close))[(y > 0.4) & (y < 0.8)])))
     hung = close.copy()
@@ -136,6 +149,14 @@ def tucked(tube: Tube, level: float) -> Tube:
     """`tube` drawn in to a waistband at `level`."""
     drawn_in = smoothstep(level - BLOUSING, level, tube.levels)[:, None, None]
     return replace(tube, points=mix(tube.points, tube.close, drawn_in), waist=1.0)
+
+
+def bunched(tube: Tube, cuff: float) -> Tube:
+    """A sleeve that is pushed up to `cuff` swells above it, and grips the arm there."""
+    above = (cuff - tube.levels)[:, None, None]
+    outward = unit(tube.close - tube.close[:, :-1].mean(1, keepdims=True))
+    swollen = tube.points + BUNCHING * outward * smoothstep(0.45, 0.15, above)
+    return replace(tube, points=mix(swollen, tube.close, smoothstep(0.11, 0.03, above)))
 
 
 def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array] | None, ease: float = 0.0) -> Tube:

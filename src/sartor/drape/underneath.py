@@ -60,14 +60,12 @@ def trousers(wearer: Wearer, light: Light) -> tuple[Array, Array]:
     """Their colour, and where they would be up to the waist."""
     picture, torso = wearer.person.picture, wearer.torso
     known = shrink(wearer.lower_body, 0.012 * torso) & ~grow(wearer.old_top, 0.03 * torso)
-    waist = WAISTBAND
+    waist = wearer.waist
     if known.sum() > 0.005 * torso**2:
         hole = grow(wearer.old_top, 0.04 * torso) & grow(wearer.trunk.covered | known, 0.15 * torso)
         colour = patched(picture, known, hole & (wearer.down > WAISTBAND - 0.1), torso, DOWN)
-        tops = np.where(wearer.lower_body & (np.abs(wearer.across) < 0.2), wearer.down, np.inf).min(0)
-        waist = min(float(np.median(tops[np.isfinite(tops)])) if np.isfinite(tops).any() else waist, waist)
     else:
-        colour = np.broadcast_to(PLAIN_TROUSERS, picture.shape)
+        colour, waist = np.broadcast_to(PLAIN_TROUSERS, picture.shape), WAISTBAND
     # Far from the cloth that shows, it has the body's form.
     form = blur(light.on(extended(wearer.trunk.spread(wearer.body.normals), wearer.trunk.covered)), 0.03 * torso)
     colour = shaded(colour, 1 + (form - 1) * smoothstep(0, 0.2 * torso, distance_to(known)))

@@ -98,6 +98,12 @@ class Wearer:
         return bottom | (skirt & ~sleeves & (below_waist > 0) & (stand_off < 0.015 + SKIRT_FLARE * below_waist))
 
     @cached_property
+    def waist(self) -> float:
+        """The level of the waistband: where it shows, if that is above the usual place."""
+        tops = np.where(self.lower_body & (np.abs(self.across) < 0.2), self.down, np.inf).min(0)
+        return min(float(np.median(tops[np.isfinite(tops)])), WAISTBAND) if np.isfinite(tops).any() else WAISTBAND
+
+    @cached_property
     def old_top(self) -> Array:
         return self.person.mask("top", "dress") & ~self.lower_body
 

@@ -1,6 +1,6 @@
 """Cut a garment out of its photo, and place its invisible wearer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -65,7 +65,8 @@ def _confidence(reading: Reading) -> float:
     return float(np.mean([reading.points[name][3] for name in both_sides("neck", "tip", "armpit")]))
 
 
-def _see_upright(network: Network, photo: Photo) -> Garment:
+def read_closely(network: Network, photo: Photo) -> tuple[Reading, View]:
+    """The head's answer for the part of the photo that the garment fills."""
     view = View.whole(photo.pixels.shape)
     for _ in range(2):
         reading, seen = _read(network, photo, view)
@@ -77,7 +78,11 @@ def _see_upright(network: Network, photo: Photo) -> Garment:
         view = View.around(corners + MARGIN * np.ptp(corners, axis=0).max() * np.array([[-1], [1]]), photo.pixels.shape)
         if max(width, height) > 0.8 * SIDE / 2:
             break
+    return reading, seen
 
+
+def _see_upright(network: Network, photo: Photo) -> Garment:
+    reading, seen = read_closely(network, photo)
     working, texture = (
         View.around(seen.corners, photo.pixels.shape, min(side / max(seen.full_shape), 1))
         for side in (WORKING_SIDE, TEXTURE_SIDE)
@@ -174,4 +179,4 @@ def _read(network: Network, photo: Photo, box: View) -> tuple[Reading, View]:
         raise SartorError(f"{photo.name} shows a garment on a person; use a photo of the garment alone.")
     regions = reading.regions[top // 2 : (SIDE - top) // 2, left // 2 : (SIDE - left) // 2]
     points = {name: point - [left, top, 0, 0] for name, point in reading.points.items()}
-    return Reading(regions, points, reading.chests, reading.kinds), view
+    return replace(reading, regions=regions, points=points), view

@@ -10,7 +10,7 @@ from safetensors.torch import load
 
 from sartor.arrays import Array
 from sartor.errors import SartorError
-from sartor.perception.backbone import Backbone
+from sartor.perception.backbone import PATCH, Backbone
 from sartor.perception.batching import Batcher
 from sartor.perception.head import Head, HeadLayout, HeadOutput
 from sartor.perception.layouts import GARMENT, PERSON
@@ -24,6 +24,7 @@ class Reading:
     points: dict[str, Array]  # x, y, depth, and confidence from 0 to 1
     chests: Array  # (2, rows, columns), as in HeadOutput
     kinds: dict[str, float]  # chances
+    summary: Array  # the backbone's mean features over all that is not background
 
 
 def best_device() -> str:
@@ -74,18 +75,24 @@ class Network:
     def read_all(self, layouts: list[HeadLayout], pictures: list[Array]) -> list[list[Reading]]:
         pixels = torch.tensor(np.stack(pictures), device=self.device)
         features = self.backbone(pixels).float()
-        readings = [_readings(layout, self.heads[layout](pixels, features)) for layout in layouts]
+        readings = [_readings(layout, self.heads[layout](pixels, features), features) for layout in layouts]
         return [list(each) for each in zip(*readings, strict=True)]
 
 
-def _readings(layout: HeadLayout, output: HeadOutput) -> list[Reading]:
-    parts = output.regions.softmax(1).permute(0, 2, 3, 1), output.points(), output.chests, output.kinds.softmax(1)
+def _readings(layout: HeadLayout, output: HeadOutput, features: torch.Tensor) -> list[Reading]:
+    chances = output.regions.softmax(1)
+    subject = torch.nn.functional.avg_pool2d(1 - chances[:, :1], PATCH // 2)[:, 0, ..., None] + 1e-4
+    summaries = (features * subject).sum((1, 2)) / subject.sum((1, 2))
+    parts = chances.permute(0, 2, 3, 1), output.points(), output.chests, output.kinds.softmax(1), summaries
     return [
         Reading(
             regions,
             dict(zip(layout.points, points.astype(float), strict=True)),
             chests,
             dict(zip(layout.kinds, kinds.tolist(), strict=True)),
+            summary,
         )
-        for regions, points, chests, kinds in zip(*(part.contiguous().cpu().numpy() for part in parts), strict=True)
+        for regions, points, chests, kinds, summary in zip(
+            *(part.contiguous().cpu().numpy() for part in parts), strict=True
+        )
     ]
