@@ -8,6 +8,7 @@ MODULES = {
     "diffusion": ("accelerate", "diffusers", "psutil", "pydantic", "tensorboard"),
     "eval": ("skimage", "torchmetrics"),
     "openai": ("openai",),
+    "ray": ("ray",),
 }
 
 

@@ -4,7 +4,9 @@ import hashlib
 import io
 import os
 import warnings
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -15,13 +17,41 @@ from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from sartor.arrays import Array
 from sartor.errors import SartorError
 
-Source = str | os.PathLike[str] | Image.Image
-
 MOST_MEGAPIXELS = 64  # of 2**20 pixels each, which admits cameras sold as 64 MP
+MOST_MEGABYTES = 512  # of a file that is read into memory; 64 megapixels of 16-bit TIFF fit
 LEAST_SIDE = 64  # pixels
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
 
 pi_heif.register_heif_opener()
+
+
+class NotAPicture(SartorError):
+    pass
+
+
+class PhotoTooLarge(SartorError):
+    pass
+
+
+@dataclass(frozen=True)
+class PhotoFile:
+    """A file's bytes: an upload, a download, or a photo on its way to another machine."""
+
+    name: str  # how messages refer to it
+    data: bytes = field(repr=False)
+
+    @classmethod
+    def read(cls, path: Path) -> "PhotoFile":
+        with _reading(str(path)):
+            if path.stat().st_size > MOST_MEGABYTES * 2**20:
+                raise PhotoTooLarge(f"{path} is larger than {MOST_MEGABYTES} MB; save a smaller copy.")
+            if not path.is_file():
+                raise SartorError(f"{path} is not a file; check the path.")
+            return cls(str(path), path.read_bytes())
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -40,23 +70,38 @@ class Photo:
         return digest.digest()
 
 
+Source = str | os.PathLike[str] | Image.Image | PhotoFile | Photo
+
+
 def read_photo(source: Source, role: str) -> Photo:
     """`role` names a picture that has no file name in messages: "person", say."""
+    if isinstance(source, Photo):
+        return source
+    if isinstance(source, PhotoFile):
+        return _opened(io.BytesIO(source.data), source.name)
     if not isinstance(source, str | os.PathLike | Image.Image):
         raise SartorError(f"The {role} must be a path or a PIL image, not {type(source).__name__}.")
     file = os.fsdecode(getattr(source, "filename", "") if isinstance(source, Image.Image) else source)
     name, path = file or f"the {role} photo", Path(file).absolute() if file else None
+    with _reading(name):
+        return replace(_decoded(source, name) if isinstance(source, Image.Image) else _opened(file, name), path=path)
+
+
+def _opened(file: str | io.BytesIO, name: str) -> Photo:
+    with _reading(name), warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as image:
+        return _decoded(image, name)
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
     try:
-        if isinstance(source, Image.Image):
-            return replace(_decoded(source, name), path=path)
-        with warnings.catch_warnings(action="ignore"), Image.open(source, formats=FORMATS) as image:
-            return replace(_decoded(image, name), path=path)
+        yield
     except FileNotFoundError:
         raise SartorError(f"There is no file {name}; check the path.") from None
     except Image.DecompressionBombError:
         raise _too_large(name) from None
     except UnidentifiedImageError:
-        raise SartorError(
+        raise NotAPicture(
             f"{name} is not a picture that Sartor reads; use JPEG, PNG, WebP, AVIF, HEIC or TIFF."
         ) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, ImageCms.PyCMSError) as error:
@@ -65,7 +110,7 @@ def read_photo(source: Source, role: str) -> Photo:
 
 
 def _too_large(name: str) -> SartorError:
-    return SartorError(f"{name} has more than {MOST_MEGAPIXELS} megapixels; save a smaller copy.")
+    return PhotoTooLarge(f"{name} has more than {MOST_MEGAPIXELS} megapixels; save a smaller copy.")
 
 
 def _decoded(image: Image.Image, name: str) -> Photo:

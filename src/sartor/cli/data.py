@@ -20,20 +20,24 @@ LOCAL_MODEL, ENDPOINT_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct", "gpt-4o"
 SHOWN_SKIPS = 5
 
 Folder = Annotated[Path, typer.Option("--output", "-o", help="The folder to write. A stopped run goes on.")]
+Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Ray cluster: HOST:PORT, or auto.")]
 
 
 def prepare(
     dataset: Annotated[Path, typer.Argument(help="VITON-HD, DressCode, a folder of pairs, or a CSV file.")],
     output: Folder,
     perception: Annotated[str, typer.Option(help="heads, or the report's own: grounded.")] = "heads",
-    workers: Annotated[int | None, typer.Option(min=1, max=64, help="Pairs at a time: 2, or 16 on a GPU.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=1024, help="Pairs at a time: 2, 16 on a GPU, or what fills a Ray cluster.")
+    ] = None,
+    ray: Ray = None,
     device: Device = None,
     as_json: Json = False,
 ) -> None:
     """Find the regions, joints and measurements of a catalogue's pairs."""
     from sartor.dataset.prepare import SKIPPED, prepare
 
-    outcome = prepare(dataset, output, perception, device, workers)
+    outcome = prepare(dataset, output, perception, device, workers, ray)
     if as_json:
         return print_json({"output": str(output)} | asdict(outcome))
     for skipped in outcome.skipped[:SHOWN_SKIPS]:

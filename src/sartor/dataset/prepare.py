@@ -3,17 +3,20 @@
 import json
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from sartor.arrays import Array
+from sartor.crew import hired
 from sartor.dataset.layouts import Pair, find_pairs
 from sartor.dataset.overview import write_overview
 from sartor.dataset.store import PreparedSet, Worn
 from sartor.errors import MachineError, SartorError
 from sartor.files import write_text
-from sartor.images import Photo, read_photo
+from sartor.images import Photo, PhotoFile, read_photo
 from sartor.measure import Scene, measure_all
 from sartor.perception.choice import person_reader
 from sartor.perception.garment import see_garment
@@ -36,15 +39,41 @@ class Outcome:
     skipped: list[dict[str, str]]  # each with its photos and the reason
 
 
+class PairReader:
+    """The work on one pair. It touches no disk, so it runs on any machine."""
+
+    def __init__(self, perception: str, device: str | None) -> None:
+        self._network = Network(device or best_device())
+        self._see_person = person_reader(perception, self._network)
+
+    def __call__(self, worn: PhotoFile, alone: PhotoFile, category: str | None) -> tuple[Worn, Array, str]:
+        """The person, the garment's part of its photo, and its category."""
+        photo, product = read_photo(worn, "person"), read_photo(alone, "garment")
+        garment = see_garment(self._network, product)
+        if (category := category or garment.category) == "bottom":
+            raise SartorError(f"{product.name} shows trousers or a skirt.")
+        person = self._see_person(photo, None)
+        check_person(photo.name, person)
+        small = View.whole(garment.picture.shape, min(STORED_GARMENT / max(garment.picture.shape), 1))
+        return _worn(photo, person), small.of(garment.picture), category
+
+
 def prepare(
-    source: Path, folder: Path, perception: str = "heads", device: str | None = None, workers: int | None = None
+    source: Path,
+    folder: Path,
+    perception: str = "heads",
+    device: str | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
 ) -> Outcome:
-    """A pair that is done, and whose photos have not changed, is not done again."""
-    pairs, device = find_pairs(source), device or best_device()
-    network = Network(device)
-    see_person = person_reader(perception, network)
+    """A pair that is done, and whose photos have not changed, is not done again. `ray` is a cluster's address."""
+    pairs = find_pairs(source)
+    threads = workers or (CPU_WORKERS if (device or best_device()) == "cpu" else GPU_WORKERS)
     skipped: dict[str, dict[str, str]] = {}
-    with PreparedSet.written(folder, {"command": "prepare", "perception": perception}) as prepared:
+    with (
+        hired(partial(PairReader, perception, device), threads, ray, workers, device) as crew,
+        PreparedSet.written(folder, {"command": "prepare", "perception": perception}) as prepared,
+    ):
         _check_same_source(prepared, pairs, source)
 
         def add(pair: Pair) -> None:
@@ -52,14 +81,10 @@ def prepare(
                 if pair.fault or pair.category == "bottom":
                     raise SartorError(pair.fault or f"{pair.garment} is listed as trousers or a skirt.")
                 origin = _origin(pair)
-                photo, product = read_photo(pair.person, "person"), read_photo(pair.garment, "garment")
-                garment = see_garment(network, product)
-                if (category := pair.category or garment.category) == "bottom":
-                    raise SartorError(f"{pair.garment} shows trousers or a skirt.")
-                person = see_person(photo, None)
-                check_person(photo.name, person)
-                small = View.whole(garment.picture.shape, min(STORED_GARMENT / max(garment.picture.shape), 1))
-                entry = prepared.store(pair.id, _worn(photo, person), small.of(garment.picture))
+                photos = PhotoFile.read(pair.person), PhotoFile.read(pair.garment)
+                with crew.worker() as read:
+                    worn, garment, category = read(*photos, pair.category)
+                entry = prepared.store(pair.id, worn, garment)
                 prepared.manifest.add(entry | {"split": pair.split, "category": category, "source": origin})
             except MachineError:
                 raise
@@ -72,7 +97,7 @@ def prepare(
                 }
 
         wanted = [pair for pair in pairs if not _is_done(prepared, pair)]
-        for_each(add, wanted, "Preparing", workers or (CPU_WORKERS if device == "cpu" else GPU_WORKERS))
+        for_each(add, wanted, "Preparing", crew.size)
         reasons = [skipped[pair.id] for pair in pairs if pair.id in skipped]
         write_text(folder / SKIPPED, "".join(json.dumps(each) + "\n" for each in reasons))
         if len(reasons) == len(pairs):
