@@ -1,48 +1,80 @@
-"""The one place where CSV files are read, as spreadsheets and shops really save them."""
+"""The one place where CSV files are read and written, as spreadsheets and shops really save them."""
 
 import csv
 import io
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from sartor.errors import SartorError
+from sartor.files import replacing
 
 MOST_MEGABYTES = 200
 TITLE_ROWS = 20  # at the most, above the header
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+SURPLUS = "surplus"  # name it among the columns to get whatever a row holds past the header's end
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+csv.field_size_limit(MOST_MEGABYTES * 2**20)  # shops' descriptions pass the default
 
 
-def read_rows(path: Path, columns: Mapping[str, Collection[str]], needed: Collection[str]) -> dict[int, dict[str, str]]:
-    """Rows by their number in a spreadsheet. `columns` gives the headers that each column may have."""
-    text = _text(path)
+def read_rows(
+    path: Path, columns: Mapping[str, Collection[str]], needed: Collection[str | tuple[str, ...]]
+) -> dict[int, dict[str, str]]:
+    """Rows by their number in a spreadsheet. `columns` gives the headers that each column may have.
+
+    Of a tuple in `needed`, one column is enough.
+    """
+    text, choices = _text(path), [(each,) if isinstance(each, str) else each for each in needed]
     name_of = {header: name for name, headers in columns.items() for header in headers}
     try:
         for delimiter in ",;\t|":
             rows = enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True), 1)
             for _, cells in islice(rows, TITLE_ROWS):
-                names = [name_of.get(re.sub(r"[\W_]+", " ", cell).strip().lower()) for cell in cells]
-                if all(name in names for name in needed):
+                names = [name_of.get(plain_header(cell)) for cell in cells]
+                if all(any(name in names for name in choice) for choice in choices):
                     if twice := [name for name in names if name and names.count(name) > 1]:
                         raise SartorError(f"{path} has two columns for {twice[0]}; remove one.")
-                    found = {number: _row(names, row) for number, row in rows if row != cells}
+                    names = names[: max(place for place, cell in enumerate(cells, 1) if cell.strip())]
+                    found = {number: _row(names, row, SURPLUS in columns) for number, row in rows if row != cells}
                     return {number: row for number, row in found.items() if any(row.values())}
     except csv.Error as error:
         raise SartorError(f"Could not read {path} as CSV ({error}).") from error
-    raise SartorError(f"{path} needs a header row with the columns {' and '.join(needed)}.")
+    raise SartorError(f"{path} needs a header row with the columns {' and '.join(each[0] for each in choices)}.")
 
 
-def _row(names: list[str | None], cells: list[str]) -> dict[str, str]:
-    return {name: cell.strip() for name, cell in zip(names, cells + [""] * len(names), strict=False) if name}
+def plain_header(text: str) -> str:
+    return re.sub(r"[\W_]+", " ", text).strip().lower()
+
+
+def write_rows(path: Path, header: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
+    """Text that a spreadsheet would run as a formula gets an apostrophe. The BOM tells Excel that this is UTF-8."""
+    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        writer = csv.DictWriter(file, header, extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows({name: _inert(value) for name, value in row.items()} for row in rows)
+
+
+def _inert(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+
+
+def _row(names: list[str | None], cells: list[str], surplus: bool) -> dict[str, str]:
+    row = {name: cell.strip() for name, cell in zip(names, cells + [""] * len(names), strict=False) if name}
+    return row | {SURPLUS: " ".join(cells[len(names) :]).strip()} if surplus else row
+
+
+def check_size(path: Path) -> None:
+    if path.stat().st_size > MOST_MEGABYTES * 2**20:
+        raise SartorError(f"{path} is larger than {MOST_MEGABYTES} MB; split it.")
 
 
 def _text(path: Path) -> str:
     try:
-        if path.stat().st_size > MOST_MEGABYTES * 2**20:
-            raise SartorError(f"{path} is larger than {MOST_MEGABYTES} MB; split it.")
+        check_size(path)
         text = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1).best()
     except OSError as error:
         raise SartorError(f"Could not read {path} ({error.strerror}).") from error

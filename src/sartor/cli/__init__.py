@@ -8,6 +8,7 @@ import typer
 from sartor.cli.commands import demo, measure, sweep, try_on
 from sartor.cli.data import label, masks, prepare, synth
 from sartor.cli.learning import evaluate, train
+from sartor.cli.shop import batch, serve
 from sartor.errors import SartorError
 
 app = typer.Typer(
@@ -17,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("try")(try_on)
-for command in (measure, sweep, demo):
+for command in (measure, sweep, demo, batch, serve):
     app.command()(command)
 for step in (prepare, label, masks, synth, train):
     app.command(rich_help_panel="Training")(step)

@@ -1,0 +1,1 @@
+"""Every product of a shop's feed, on each of several people."""

@@ -1,0 +1,1 @@
+"""The HTTP API, and the fitting studio that is built on it."""
