@@ -75,9 +75,10 @@ def check_size(path: Path) -> None:
 def _text(path: Path) -> str:
     try:
         check_size(path)
-        text = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1).best()
+        readings = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1)
     except OSError as error:
         raise SartorError(f"Could not read {path} ({error.strerror}).") from error
-    if text is None:
+    if not readings:
         raise SartorError(f"{path} is not text; save it as CSV in UTF-8.")
-    return str(text)
+    # Little else is valid UTF-8 by chance, whichever reading looks more like prose.
+    return str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset))

@@ -11,9 +11,9 @@ from sartor.catalogue.feed import read_feed
 from sartor.catalogue.store import HEADER, picture_id
 
 SHOPIFY = """tee,Tee,S,TEE-S,back.jpg,2,,hip
-tee,,M,TEE-M,front.jpg,1,red.jpg,
+Tee,,M,TEE-M,front.jpg,1,red.jpg,
 tee,,,,detail.jpg,3,,
-knit,Knit,S,,knit.jpg,1,,
+knit,Knit,S,,knit.jpg,1,,N/A
 knit,,M,,,,,
 """
 NAMESPACE = 'xmlns:g="http://base.google.com/ns/1.0"'
@@ -59,6 +59,13 @@ def test_a_google_feed_is_text_rss_or_atom(read, name, text):
 def test_a_european_spreadsheet_gives_the_same_fit(read):
     [(sku, image, cells)] = read("\ufeffSpring;;\n\nSKU;Image;Neck Depth\n;;\n007;a.jpg;0,15\n")
     assert (sku, image, fit_of(cells, Fit())) == ("007", "a.jpg", Fit(neck_depth=0.15))
+
+
+def test_one_typeset_minus_does_not_make_utf_8_read_as_windows_text(read):
+    rows = read(
+        f"Handle,Title,Option1 Value,SKU,Image Src,Image Position,Variant Image,hem\n{SHOPIFY}a,,,,b,,,\u22120.2"
+    )
+    assert fit_of(rows[-1][2], Fit()) == Fit(hem=-0.2)
 
 
 def test_a_long_description_is_no_obstacle(read):

@@ -1,6 +1,7 @@
 """Read the products of a folder, a plain CSV file, a Shopify export or a Google Merchant feed."""
 
 import math
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -11,6 +12,7 @@ from sartor.catalogue import columns, sizing
 from sartor.catalogue.store import HEADER
 from sartor.dataset.layouts import SUFFIXES
 from sartor.errors import SartorError
+from sartor.sizes.chart import EMPTY
 from sartor.spreadsheet import SURPLUS, check_size, plain_header, read_rows
 
 OPTIONS = ("option1", "option2", "option3")  # what tells Shopify's variants apart
@@ -86,7 +88,8 @@ def _variants(rows: Rows) -> Iterator[Product]:
     """Shopify's rows with one handle are a product's variants and further images. Any other row stands alone."""
     listings: dict[str | int, dict[int, Mapping[str, str]]] = {}
     for number, row in rows.items():
-        listings.setdefault(row.get("handle") or number, {})[number] = row
+        handle = unicodedata.normalize("NFKC", row.get("handle", "")).casefold()
+        listings.setdefault(handle or number, {})[number] = row
     for listing in listings.values():
         first = next(iter(listing.values()))
         cover = min(listing.values(), key=lambda row: (not row.get("image"), _position(row))).get("image", "")
@@ -115,6 +118,8 @@ def _product(number: int, row: Mapping[str, str]) -> Product:
     elif not (sku and image):
         fault = f"Row {number} has no {'image' if sku else 'SKU'}."
     figures = sizing.figures_of(row)
-    cells = {name: row[name] for name in columns.COLUMNS if row.get(name) and name not in figures}
+    cells = {
+        name: row[name] for name in columns.COLUMNS if row.get(name, "").lower() not in EMPTY and name not in figures
+    }
     size = row.get("size") or " / ".join(filter(None, map(row.get, OPTIONS)))
     return Product(number, sku, image, cells, size if figures else "", figures, fault)
