@@ -139,10 +139,11 @@ def test_the_gallery_puts_the_most_doubtful_first(painter):
 
 
 @pytest.mark.parametrize(("person", "told"), [("gone.png", "no file"), ("nobody.png", "no person")])
-def test_an_unusable_person_ends_the_run_at_once(painter, person, told):
+def test_an_unusable_person_ends_the_run_at_once_and_leaves_the_last_results(painter, person, told):
+    run()
     with pytest.raises(SartorError, match=told):
         run(people=[person, "ann.png"])
-    assert not painter.calls
+    assert (len(painter.calls), [row["status"] for row in results()]) == (4, ["ok"] * 4)
 
 
 @pytest.mark.parametrize(("name", "told"), [("mine.txt", "other files"), ("sartor-batch.json", "newer")])

@@ -49,7 +49,7 @@ def batch(
 ) -> Outcome:
     """`fit` is for the cells that a row leaves empty. `ray` is a cluster's address, and `workers` a limit there."""
     settings, sizing = settings or Settings(), sizing or Sizing()
-    wearers = _people(people, sizing.builds)
+    wearers, title = _people(people, sizing.builds), feed.resolve().name
     pictures = list(planned(read_feed(feed, people), wearers))
     by_image: dict[str, list[Picture]] = {}
     for picture in pictures:
@@ -61,8 +61,11 @@ def batch(
         run = _Run(feed if feed.is_dir() else feed.parent, fit or Fit(), settings, sizing, crew, store)
         try:
             in_steps(map(run.garment, by_image.values()), len(pictures), "Dressing", crew.size)
-        finally:
-            doubtful = write_summary(store, feed.resolve().name, pictures)
+        except BaseException:
+            if any(picture.new for picture in pictures):  # otherwise an earlier run's summary is still true
+                write_summary(store, title, pictures)
+            raise
+        doubtful = write_summary(store, title, pictures)
     errors = Counter(picture.error for picture in pictures if picture.error)
     new = sum(picture.new for picture in pictures)
     return Outcome(len(pictures) - errors.total(), new, doubtful, errors.total(), dict(errors))

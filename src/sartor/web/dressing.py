@@ -44,10 +44,12 @@ class Dressing:
         return self._alone(self._picture(result)) if self._picture_alone else self._described(result, self._lines)
 
     def side_by_side(self) -> SideBySide | Response:
-        results = [replace(each, image=fitted(each.image), mask=fitted(each.mask)) for each in self._results()]
-        picture = encoded(
-            sizes_side_by_side(results), f".{self._kind}", {"sizes": [each.as_dict() for each in results]}
-        )
+        if len(self._sizes) == 1:  # which `sartor try` writes without a caption
+            picture = self._picture((results := list(self._results()))[0])
+        else:
+            results = [replace(each, image=fitted(each.image), mask=fitted(each.mask)) for each in self._results()]
+            summary = {"sizes": [each.as_dict() for each in results]}
+            picture = encoded(sizes_side_by_side(results), f".{self._kind}", summary)
         if self._picture_alone:
             return self._alone(picture)
         sizes = [self._described(result, [line]) for result, line in zip(results, self._lines, strict=True)]

@@ -100,7 +100,7 @@ class TriedOn(BaseModel):
 
 class SideBySide(BaseModel):
     image: str = Field(description="All the sizes in one picture with captions, as a data URL.")
-    sizes: list[TriedOn] = Field(description="Each as /v1/try-on gives it, at most 1024 pixels high.")
+    sizes: list[TriedOn] = Field(description="Each as /v1/try-on gives it; of several, at most 1024 pixels high.")
     command: str
 
 
