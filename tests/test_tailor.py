@@ -181,7 +181,6 @@ def test_a_result_does_not_save_over_its_input(tailor, tmp_path):
     [
         (Image.open(PERSON).crop((0, 0, 768, 540)), LONG, "above the waist"),
         (Image.open(PERSON).resize((66, 88)), LONG, "too small"),
-        (PERSON, PERSON, "on a person"),
     ],
 )
 def test_a_photo_that_would_give_a_bad_picture_is_refused(tailor, person, garment, told):

@@ -11,8 +11,9 @@ import numpy as np
 from PIL import Image
 
 from sartor.arrays import Array, in_frame, resize
-from sartor.fit import MEASUREMENTS, SAME, Fit
-from sartor.measure import Measurement, Scene, measure_all, sleeve_class
+from sartor.fit import CONTROLS, MEASUREMENTS, SAME, Fit
+from sartor.kinds import SEAT
+from sartor.measure import Measurement, Scene, measure_all, measure_bottom, sleeve_class
 from sartor.measure.drawing import drawn
 from sartor.perception.person import REGION, Person
 from sartor.saving import save_picture
@@ -43,7 +44,31 @@ def report(
 
 
 @dataclass(frozen=True)
+class Layer:
+    """One garment of an outfit."""
+
+    category: str
+    report: dict[str, Row]
+    styling: dict[str, str]
+    size: SizeReport | None
+
+    @property
+    def altered(self) -> bool:
+        return bool(self.styling) or any(row.altered for row in self.report.values())
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "category": self.category,
+            "altered": self.altered,
+            "styling": self.styling,
+            "report": {name: asdict(row) for name, row in self.report.items()},
+        } | ({"size": self.size.as_dict()} if self.size else {})
+
+
+@dataclass(frozen=True)
 class Result:
+    """Of an outfit, the category, report, styling and size are those of the last garment."""
+
     image: Image.Image  # RGB, of the upright person photo's size
     mask: Image.Image  # L; where it is 0 the pixels are the person photo's
     category: str
@@ -53,10 +78,16 @@ class Result:
     seed: int | None = None  # which draws this sample again
     _inputs: tuple[Path, ...] = field(default=(), repr=False)
     size: SizeReport | None = None
+    _under: tuple[Layer, ...] = field(default=(), repr=False)
+
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        """Each garment, in the order given."""
+        return (*self._under, Layer(self.category, self.report, self.styling, self.size))
 
     @property
     def altered(self) -> bool:
-        return bool(self.styling) or any(row.altered for row in self.report.values())
+        return any(layer.altered for layer in self.layers)
 
     @property
     def miss(self) -> float:
@@ -66,14 +97,8 @@ class Result:
         return float(np.mean([abs(value) + UNSEEN if seen is None else abs(seen - value) for value, seen in wanted]))
 
     def as_dict(self) -> dict[str, Any]:
-        return {
-            "category": self.category,
-            "engine": self.engine,
-            "altered": self.altered,
-            "styling": self.styling,
-            "seed": self.seed,
-            "report": {name: asdict(row) for name, row in self.report.items()},
-        } | ({"size": self.size.as_dict()} if self.size else {})
+        whole = self.layers[-1].as_dict() | {"engine": self.engine, "altered": self.altered, "seed": self.seed}
+        return whole | ({"layers": [layer.as_dict() for layer in self.layers]} if self._under else {})
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture with its report in XMP. `image.save` would leave that out."""
@@ -93,7 +118,25 @@ class Seen:
     @property
     def values(self) -> dict[str, float | None]:
         """Each measurement as it is, even past the range that a `Fit` allows; None where it cannot be seen."""
-        return {name: None if each.value is None else round(each.value, 3) for name, each in self._measurements.items()}
+        return self.values_of("top")
+
+    def values_of(self, category: str) -> dict[str, float | None]:
+        """Those of a top or a dress, or the hems and the rise of a bottom."""
+        scene = Scene(self._person.regions, self._person.skeleton)
+        found = measure_bottom(scene) if category == "bottom" else self._measurements
+        return {name: None if each.value is None else round(each.value, 3) for name, each in found.items()}
+
+    def fit_of(self, category: str) -> Fit:
+        """The fit to copy onto a garment of this category. A rise that a top hides is left out."""
+        values = self.values_of(category)
+        if category == "bottom":
+            least = {name: CONTROLS["rise"].least if name == "rise" else 0 for name in values}
+            values = {
+                name: value if name == "rise" else max(value, SEAT)
+                for name, value in values.items()
+                if value is not None and value >= least[name]
+            }
+        return Fit.nearest(values)
 
     @property
     def fit(self) -> Fit:
@@ -128,7 +171,12 @@ class Seen:
         return drawn(self._pixels, self._measurements, view.to_photo, self._person.skeleton.torso / view.scale.mean())
 
     def as_dict(self) -> dict[str, Any]:
-        return {"measurements": self.values, "sleeve_class": self.sleeve_class, "keypoints": self.keypoints}
+        return {
+            "measurements": self.values,
+            "bottom": self.values_of("bottom"),
+            "sleeve_class": self.sleeve_class,
+            "keypoints": self.keypoints,
+        }
 
 
 def sizes_side_by_side(results: Sequence[Result]) -> Image.Image:

@@ -69,6 +69,22 @@ class Skeleton:
         arm = np.array([self[f"{side}_{joint}"] for joint in ("shoulder", "elbow", "wrist")])
         return np.stack([np.interp(share, [0, 0.5, 1], axis) for axis in arm.T], -1)
 
+    def _leg(self, side: str) -> tuple[Array, Array]:
+        """Its joints, and the torso lengths from the hip to each."""
+        leg = np.array([self[f"{side}_{joint}"] for joint in ("hip", "knee", "ankle")])
+        return leg, np.pad(np.linalg.norm(np.diff(leg, axis=0), axis=1).cumsum(), (1, 0)) / self.torso
+
+    def leg_length(self, side: str) -> float:
+        return float(self._leg(side)[1][-1])
+
+    def along_leg(self, side: str, distance: float | Array) -> Array:
+        """Pixels on the leg, by torso lengths from the hip. Past either end it runs on as the spine does."""
+        leg, distances = self._leg(side)
+        beyond = distance - np.clip(distance, 0, distances[-1])
+        return np.stack([np.interp(distance, distances, axis) for axis in leg.T], -1) + np.multiply.outer(
+            beyond, self.spine
+        )
+
 
 @dataclass(frozen=True)
 class Pose:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sartor.arrays import in_frame, pick
+from sartor.drape.bottom_pattern import BottomPattern
 from sartor.drape.pattern import Pattern
 from sartor.errors import SartorError
 from sartor.measure.scene import disc
@@ -10,6 +11,7 @@ from sartor.perception.person import Person
 
 MOST_LEAN = 50  # degrees from upright
 LEAST_SHOWN = 0.55  # torso lengths below the shoulders
+LEAST_LEG = 1.15  # the same, for a bottom
 TORSO_PER_SHOULDERS = 1.3
 SIDE_ON = 0.05  # torso lengths from the middle to a shoulder, within which a person is seen from the side
 # Ordinary garment photos score 0.6 to 1; trees and animals about 0.3.
@@ -30,9 +32,19 @@ def check_person(name: str, person: Person) -> None:
         raise SartorError(f"{name} shows the person from behind or edge on; use a photo in which they face the camera.")
 
 
-def check_garment(name: str, pattern: Pattern, category: str, named_by_user: bool) -> None:
-    if category == "bottom":
-        advice = "use a photo of a top" if named_by_user else "if it is a top, pass --category top"
-        raise SartorError(f"Sartor fits tops, and {name} shows trousers or a skirt; {advice}.")
-    if not pattern.is_whole or (pattern.garment.confidence < LEAST_CONFIDENCE and not named_by_user):
-        raise SartorError(f"Could not make out a top in {name}; photograph it spread out, from the front.")
+def check_legs(name: str, person: Person) -> None:
+    if not in_frame(person.picture.shape, person.skeleton.at(0, LEAST_LEG)):
+        raise SartorError(f"{name} ends above the thighs; for trousers or a skirt, use a photo that shows the legs.")
+
+
+def check_garment(name: str, pattern: Pattern | BottomPattern, named_by_user: bool) -> None:
+    if not pattern.is_whole or not (named_by_user or isinstance(pattern, BottomPattern) or _is_sure(pattern)):
+        raise SartorError(
+            f"Could not make out a {pattern.kind.category} in {name}; photograph it spread out, from the front."
+        )
+
+
+def _is_sure(pattern: Pattern) -> bool:
+    """A hood hides the shoulders, but two long sleeves are as good a sign."""
+    long_sleeves = sum(sleeve.length > 0.6 for sleeve in pattern.sleeves.values())
+    return pattern.garment.confidence >= LEAST_CONFIDENCE or long_sleeves == 2

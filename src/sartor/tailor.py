@@ -2,8 +2,9 @@
 
 import heapq
 import os
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,27 +13,31 @@ from cachetools import LRUCache
 from PIL import Image
 
 from sartor.arrays import Array
-from sartor.drape.engine import drape
-from sartor.drape.layers import Stage
+from sartor.drape.bottom_pattern import BottomPattern
+from sartor.drape.engine import Draped, drape, shows_edge
+from sartor.drape.layers import Stages
 from sartor.drape.pattern import Pattern
-from sartor.drape.plan import planned
+from sartor.drape.plan import Plan, Wish, check_wish, planned
 from sartor.drape.wearer import Wearer
+from sartor.drape.worn import worn_garment
 from sartor.errors import MachineError, SartorError
 from sartor.fit import Fit, check_plain
 from sartor.images import Photo, Source, read_photo
-from sartor.perception.garment import see_garment
+from sartor.kinds import CATEGORIES as CATEGORIES
+from sartor.kinds import kinds_named
+from sartor.order import Item, items_of
+from sartor.perception.garment import Garment, WornGarmentError, see_garment
 from sartor.perception.heads import see_person
 from sartor.perception.network import Network, best_device
-from sartor.perception.person import Person
-from sartor.results import Result, Seen, report
+from sartor.perception.person import Person, SeveralPeopleError
+from sartor.results import Layer, Result, Seen, report
 from sartor.sampling import MOST_SAMPLES, Sampling
-from sartor.sizes import Build, Size
+from sartor.sizes import Build, Size, SizeReport
 from sartor.sizes.size import check_size
 from sartor.sizes.tape import Tape
-from sartor.suitability import check_garment, check_person
+from sartor.suitability import check_garment, check_legs, check_person
 
 ENGINES = ("drape", "diffusion")
-CATEGORIES = ("top", "bottom", "dress")
 REMEMBERED = 4  # photos, for each kind of work done on them
 
 T = TypeVar("T")
@@ -68,123 +73,177 @@ class Tailor:
     def try_on(
         self,
         person: Source,
-        garment: Source,
-        fit: Fit | None = None,
+        garment: Source | Sequence[Source],
+        fit: Fit | Sequence[Fit | None] | None = None,
         *,
-        category: str | None = None,
+        category: str | Sequence[str | None] | None = None,
         person_index: int | None = None,
         sampling: Sampling | None = None,
-        size: Size | None = None,
+        size: Size | Sequence[Size | None] | None = None,
         build: Build | None = None,
+        fit_like: Source | None = None,
     ) -> Result:
         """Dress `person` in `garment`. Both are paths or PIL images. `person_index` counts from 0 at the left.
 
-        With a `size` and the person's `build`, the garment is drawn at its real scale.
+        A list of garments is an outfit, from the inside out, and takes lists of fits, categories and sizes.
+        With a `size` and the person's `build`, a garment is drawn at its real scale.
+        What neither a fit nor a size sets is copied from the clothes in the photo `fit_like`.
         """
-        return self.samples(
-            person,
-            garment,
-            fit,
-            category=category,
-            person_index=person_index,
-            sampling=sampling,
-            size=size,
-            build=build,
-        )[0]
+        options: dict[str, Any] = {"size": size, "build": build, "fit_like": fit_like, "sampling": sampling}
+        return self.samples(person, garment, fit, category=category, person_index=person_index, **options)[0]
 
     def samples(
         self,
         person: Source,
-        garment: Source,
-        fit: Fit | None = None,
+        garment: Source | Sequence[Source],
+        fit: Fit | Sequence[Fit | None] | None = None,
         *,
         count: int = 1,
-        category: str | None = None,
+        category: str | Sequence[str | None] | None = None,
         person_index: int | None = None,
         sampling: Sampling | None = None,
-        size: Size | None = None,
+        size: Size | Sequence[Size | None] | None = None,
         build: Build | None = None,
+        fit_like: Source | None = None,
     ) -> list[Result]:
         """As `try_on`, for `count` pictures of the diffusion engine. Of a larger `best_of`, the closest come first."""
-        fit, sampling = fit or Fit(), sampling or Sampling()
-        fit = fit if self._diffusion else fit.with_labels_as_fields()
-        asked = self._checked(fit, sampling, count, category, size)
-        check_size(size, build, fit)
-        photo, product = read_photo(person, "person"), read_photo(garment, "garment")
-        stage, pattern = self._prepared(photo, product, person_index)
-        check_garment(product.name, pattern, category or pattern.garment.category, named_by_user=category is not None)
-        if "rise" in asked:
-            raise SartorError(f"rise is for trousers and skirts, which {product.name} does not show; leave it out.")
-        sized = Tape(stage.form, stage.wearer.shape, build).sized(size, None) if size and build else None
-        lengths, eases = (sized.lengths, sized.eases) if sized else ({}, {})
-        plan = planned(pattern, fit, asked, stage.wearer.waist - 1, lengths, eases)
-        own, settings, draped = plan.own, plan.settings, drape(photo.pixels, stage, plan)
+        sampling = sampling or Sampling()
+        items = self._checked(items_of(garment, fit, category, size), sampling, count, build)
+        photo, products = read_photo(person, "person"), [read_photo(item.garment, "garment") for item in items]
+        model = None if fit_like is None else read_photo(fit_like, "--fit-like")
+        stages, patterns = self._prepared(photo, person_index, products, items)
+        wearer = stages.wearer
+        like = Seen(model.pixels, _only_person(self._network, model)) if model else None
+        wishes, sizes = zip(
+            *(self._wish(*each, wearer, build, like) for each in zip(items, products, patterns, strict=True)),
+            strict=True,
+        )
+        plans, change = planned(wishes, wearer)
+        if not change.top:
+            check_legs(photo.name, wearer.person)
+        draped = drape(photo.pixels, stages.making(change), plans)
 
         pictures: Iterable[tuple[Array, Array]] = [(draped.pixels, draped.mask)]
         if self._diffusion:
             from sartor.diffusion.engine import Job
 
-            job = Job(photo, stage.wearer.person, product, pattern, fit, settings, draped)
+            if change.bottom or not isinstance(pattern := patterns[0], Pattern):
+                raise SartorError(
+                    f"The diffusion engine fits tops, and {products[0].name} shows a {patterns[0].kind.category}; "
+                    "pass --engine drape."
+                )
+            job = Job(photo, wearer.person, products[0], pattern, wishes[0].fit, plans[0].settings, draped)
             pictures = self._diffusion.paint(job, sampling, max(count, sampling.best_of))
-        results = (
-            Result(
+        prompt = {"prompt": sampling.prompt} if sampling.prompt.strip() else {}
+        inputs = tuple(each.path for each in (photo, *products, model) if each and each.path)
+
+        def result(seed: int, pixels: Array, mask: Array) -> Result:
+            achieved = self._achieved(pixels, person_index, draped, wearer, plans)
+            *under, outer = (
+                _layer(*each, achieved.get(place, {}))
+                for place, each in enumerate(zip(wishes, plans, sizes, strict=True))
+            )
+            return Result(
                 Image.fromarray(pixels),
                 Image.fromarray(mask),
-                category or pattern.garment.category,
-                report(asked, own, settings, self._achieved(pixels, person_index)),
+                outer.category,
+                outer.report,
                 self.engine,
-                fit.styles | dict(fit.labels) | ({"prompt": sampling.prompt} if sampling.prompt.strip() else {}),
+                outer.styling | prompt,
                 seed if self._diffusion else None,
-                tuple(each.path for each in (photo, product) if each.path),
-                sized.report if sized else None,
+                inputs,
+                outer.size,
+                tuple(under),
             )
-            for seed, (pixels, mask) in enumerate(pictures, sampling.seed)
-        )
+
+        results = (result(seed, *picture) for seed, picture in enumerate(pictures, sampling.seed))
         return (
             heapq.nsmallest(count, results, lambda result: result.miss) if sampling.best_of > count else list(results)
         )
-
-    def _checked(
-        self, fit: Fit, sampling: Sampling, count: int, category: str | None, size: Size | None
-    ) -> dict[str, float]:
-        """What is asked, once it is known that this engine can honour all of it."""
-        if category not in (None, *CATEGORIES):
-            raise SartorError(f"category must be one of {', '.join(CATEGORIES)}, not {category!r}.")
-        if not 1 <= count <= MOST_SAMPLES:
-            raise SartorError(f"The number of samples must be from 1 to {MOST_SAMPLES}, not {count}.")
-        changed = [name for name, value in vars(sampling).items() if value != getattr(Sampling, name)]
-        if self._diffusion:
-            if names := [*fit.styles, *["rise"] * (fit.rise is not None), *["A size"] * (size is not None)]:
-                raise SartorError(f"{names[0]} is for the drape engine; leave it out, or pass --engine drape.")
-            return self._diffusion.asked(fit, changed)
-        if unusable := changed + ["samples"] * (count > 1):
-            raise SartorError(f"{unusable[0]} is for the diffusion engine; leave it out, or pass --engine diffusion.")
-        check_plain(fit)
-        return fit.asked()
-
-    def _achieved(self, pixels: Array, index: int | None) -> dict[str, float | None]:
-        try:
-            return self._measure(Photo("the result", pixels), index, "result").values
-        except MachineError:
-            raise
-        except SartorError:  # if the result cannot be read, its fit is unknown
-            return {}
 
     def measure(self, photo: Source, *, person_index: int | None = None) -> Seen:
         """The fit of what the person in `photo` wears."""
         return self._measure(read_photo(photo, "person"), person_index)
 
-    def _prepared(self, photo: Photo, product: Photo, index: int | None) -> tuple[Stage, Pattern]:
-        """Much of the work on each photo uses one core, so the two are done side by side."""
+    def _checked(self, items: list[Item], sampling: Sampling, count: int, build: Build | None) -> list[Item]:
+        """`items` as this engine takes them, once it is known that it can honour all that is asked."""
+        if not 1 <= count <= MOST_SAMPLES:
+            raise SartorError(f"The number of samples must be from 1 to {MOST_SAMPLES}, not {count}.")
+        changed = [name for name, value in vars(sampling).items() if value != getattr(Sampling, name)]
+        if self._diffusion:
+            fit, size = items[0].fit, items[0].size
+            names = [*["An outfit"] * (len(items) > 1), *fit.styles, *["rise"] * (fit.rise is not None)]
+            if names := names + ["A size"] * (size is not None):
+                raise SartorError(f"{names[0]} is for the drape engine; leave it out, or pass --engine drape.")
+            self._diffusion.asked(fit, changed)
+        elif unusable := changed + ["samples"] * (count > 1):
+            raise SartorError(f"{unusable[0]} is for the diffusion engine; leave it out, or pass --engine diffusion.")
+        else:
+            items = [replace(item, fit=item.fit.with_labels_as_fields()) for item in items]
+        for item in [item for item in items if item.size] or items:
+            check_size(item.size, build, item.fit)
+        for item in items:
+            kinds_named(item.category)
+            if not self._diffusion:
+                check_plain(item.fit)
+        return items
+
+    def _wish(
+        self,
+        item: Item,
+        product: Photo,
+        pattern: Pattern | BottomPattern,
+        wearer: Wearer,
+        build: Build | None,
+        like: Seen | None,
+    ) -> tuple[Wish, SizeReport | None]:
+        check_garment(product.name, pattern, named_by_user=item.category is not None)
+        asked = self._diffusion.asked(item.fit, []) if self._diffusion else item.fit.asked()
+        copied = like.fit_of(pattern.kind.category).asked() if like else {}
+        if like and not copied:
+            raise SartorError(f"Could not measure a {pattern.kind.category} in the --fit-like photo; use another.")
+        wish, fits = Wish(product.name, pattern, item.fit, asked, copied), None
+        if item.size and build:
+            sized = Tape(wearer.body, wearer.person.skeleton, wearer.shape, build).sized(item.size, wish.rise)
+            wish, fits = replace(wish, lengths=sized.lengths, eases=sized.eases), sized.report
+        check_wish(wish)
+        return wish, fits
+
+    def _achieved(
+        self, pixels: Array, index: int | None, draped: Draped, wearer: Wearer, plans: list[Plan]
+    ) -> dict[int, dict[str, float | None]]:
+        """By each garment's place in the outfit. An edge that other clothes hide is unknown."""
+        try:
+            seen = self._measure(Photo("the result", pixels), index, "result")
+        except MachineError:
+            raise
+        except SartorError:  # if the result cannot be read, its fit is unknown
+            return {}
+        return {
+            place: {
+                name: value
+                for name, value in seen.values_of(plan.pattern.kind.category).items()
+                if shows_edge(draped, wearer, plans, place, name)
+            }
+            for place, plan in enumerate(plans)
+        }
+
+    def _prepared(
+        self, photo: Photo, index: int | None, products: list[Photo], items: list[Item]
+    ) -> tuple[Stages, list[Pattern | BottomPattern]]:
+        """Much of the work on each photo uses one core, so the person and the garments are done side by side."""
         network = self._network
         with ThreadPoolExecutor(1) as pool:
-            pattern = pool.submit(
-                self._remembered, "pattern", product.fingerprint, lambda: Pattern(see_garment(network, product))
+            patterns = pool.map(
+                lambda product, item: self._remembered(
+                    "pattern", (product.fingerprint, item.category), lambda: _pattern(network, product, item.category)
+                ),
+                products,
+                items,
             )
             person = self._person(photo, index)
             check_person(photo.name, person)
-            stage = self._remembered("stage", (photo.fingerprint, index), lambda: Stage(Wearer(person)))
-            return stage, pattern.result()
+            return self._remembered("stage", (photo.fingerprint, index), lambda: Stages(Wearer(person))), list(patterns)
 
     def _measure(self, photo: Photo, index: int | None, kind: str = "person") -> Seen:
         return Seen(photo.pixels, self._person(photo, index, kind))
@@ -201,3 +260,26 @@ class Tailor:
         if key not in memory:
             memory[key] = make()
         return memory[key]
+
+
+def _pattern(network: Network, product: Photo, category: str | None) -> Pattern | BottomPattern:
+    garment: Garment
+    try:
+        garment = see_garment(network, product, category)
+    except WornGarmentError:
+        model = _only_person(network, product)
+        check_person(product.name, model)
+        garment = worn_garment(product, Wearer(model), category)
+    return BottomPattern(garment) if garment.category == "bottom" else Pattern(garment)
+
+
+def _only_person(network: Network, photo: Photo) -> Person:
+    try:
+        return see_person(network, photo)
+    except SeveralPeopleError as error:  # the index is for the person who is dressed
+        raise SartorError(f"{photo.name} shows several people; crop it to one.") from error
+
+
+def _layer(wish: Wish, plan: Plan, size: SizeReport | None, achieved: dict[str, float | None]) -> Layer:
+    rows = report(wish.wanted, plan.own, plan.settings, achieved)
+    return Layer(plan.pattern.kind.category, rows, wish.fit.styles | dict(wish.fit.labels), size)

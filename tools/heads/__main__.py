@@ -8,6 +8,7 @@ import typer
 from sartor.perception.layouts import GARMENT, PERSON
 from tools.heads.figures import Figures
 from tools.heads.garments import Garments
+from tools.heads.kinds import fit_kinds, summaries
 from tools.heads.people import People
 from tools.heads.phone import cut_out_all
 from tools.heads.store import write_examples
@@ -43,6 +44,12 @@ def garments(street: Street, phone: Phone, work: Work, count: int = 3000, first:
     cut_out_all(phone, work / "masks")
     source = Garments(phone, work / "masks", street / "unlabelled")
     write_examples(source.example, work / GARMENT.name, range(first, first + count))
+
+
+@app.command()
+def kinds(phone: Phone, weights: Path) -> None:
+    """Train the layer that tells the kinds of garment apart. It reads through the garment head, so it comes last."""
+    fit_kinds(summaries(phone), weights)
 
 
 @app.command()

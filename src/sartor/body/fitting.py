@@ -144,15 +144,15 @@ def fit_body(person: Person) -> Body:
         parameters = problem.improved(parameters, match_outline(problem.body(parameters), person))
     body = problem.body(parameters)
     for _ in range(SNAP_STEPS):
-        body = _snapped(body, match_outline(body, person))
+        body = snapped(body, match_outline(body, person), SNAP_REACH)
     return body
 
 
-def _snapped(body: Body, matches: Matches) -> Body:
+def snapped(body: Body, matches: Matches, reach: float) -> Body:
     moves = matches.targets - body.vertices[matches.vertices, :2]
     trust = matches.weights**3 / (1 + (np.linalg.norm(moves, axis=1) / (0.05 * body.scale)) ** 4)
     # Depth counts for little, so that the front and the back of a limb move together.
-    places = body.rest * [1, 1, 0.4] / SNAP_REACH
+    places = body.rest * [1, 1, 0.4] / reach
     near = np.exp(-0.5 * cdist(places, places[matches.vertices], "sqeuclidean").astype(np.float32)) * trust.astype(
         np.float32
     )

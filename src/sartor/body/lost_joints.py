@@ -49,7 +49,7 @@ def folded_under(person: Person) -> str | None:
     across = SIDE_SIGN[over] * hand[0] < 0 < SIDE_SIGN[over] * elbow[0] and abs(hand[1] - elbow[1]) < LEVEL_FOREARM
     unsure = person.confidence[f"{under}_wrist"] < SURE or SIDE_SIGN[under] * hidden[0] < 0
     level = all(FOLDED_LEVELS[0] < each[1] < FOLDED_LEVELS[1] for each in (hand, hidden))
-    in_front = person.depths[f"{over}_wrist"] < 0 and _hand_shows(person, over, "skin") > 0.1
+    in_front = person.depths[f"{over}_wrist"] < 0 and hand_shows(person, over, "skin") > 0.1
     return under if across and unsure and level and in_front else None
 
 
@@ -57,7 +57,7 @@ def _hand_confidence(person: Person, side: str) -> float:
     return max(person.confidence[f"{side}_wrist"], person.confidence[f"{side}_hand"])
 
 
-def _hand_shows(person: Person, side: str, *regions: str) -> float:
+def hand_shows(person: Person, side: str, *regions: str) -> float:
     """The share of where the hand should be that lies in `regions`."""
     skeleton = person.skeleton
     palm = np.linspace(skeleton[f"{side}_wrist"], skeleton[f"{side}_hand"], 4)[1:]
@@ -70,8 +70,8 @@ def _is_hidden(person: Person, side: str) -> bool:
         return False
     ours, theirs = ([skeleton[f"{each}_{joint}"] for joint in ("wrist", "hand")] for each in (side, other))
     borrowed = cdist(ours, theirs).min() < 0.2 * skeleton.torso and confidence < person.confidence[f"{other}_wrist"]
-    unseen = _hand_shows(person, side, "skin", "other") < 0.12
-    in_a_coat = unseen and skeleton.locate(ours[0])[1] > 0.72 and _hand_shows(person, side, "top", "dress") > 0.5
+    unseen = hand_shows(person, side, "skin", "other") < 0.12
+    in_a_coat = unseen and skeleton.locate(ours[0])[1] > 0.72 and hand_shows(person, side, "top", "dress") > 0.5
     return bool(confidence <= LOST or (confidence < DOUBTFUL and (unseen or borrowed)) or in_a_coat)
 
 

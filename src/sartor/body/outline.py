@@ -15,6 +15,7 @@ SPACING = 0.025  # torso lengths between matched points
 PROBE = np.arange(-0.14, 0.14, 0.004)  # torso lengths along the outward normal
 # Torso lengths between the skin and the outside of a close garment: at the side, and on top of a shoulder.
 CLOTH_GAP = (0.011, 0.021)
+ON_TROUSERS, ON_TROUSER_LEGS = 0.65, 0.25  # how far cloth outside the body is trusted to lie on it
 MASK_TORSO = 100  # pixels
 CLOTHES = [REGION[name] for name in ("top", "dress", "bottom")]
 
@@ -30,17 +31,31 @@ class Matches:
 def match_outline(body: Body, person: Person) -> Matches:
     model = body_model()
     arms = [model.arm_share[side] > 0.5 for side in SIDES]
-    parts = [~(arms[0] | arms[1]), *arms]
+    wanted = (model.share("head", "left_wrist", "right_wrist") < 0.4) & (body.rest[:, 1] < 1.35)
+    return _matches(body, person, person.labels, [~(arms[0] | arms[1]), *arms], wanted, ON_TROUSERS)
+
+
+def match_legs(body: Body, person: Person) -> Matches:
+    """A boot's shaft shows where the leg is as trousers do."""
+    (x, y), arms = body.rest[:, :2].T, body_model().either_arm > 0.5
+    wanted = (y > 1.3) & (y < body.rest_marks["left_ankle"][1] - 0.03) & ~arms
+    labels = np.where(person.regions["shoes"], REGION["bottom"], person.labels)
+    return _matches(body, person, labels, [~arms & (x > 0), ~arms & (x <= 0)], wanted, ON_TROUSER_LEGS)
+
+
+def _matches(
+    body: Body, person: Person, labels: Array, parts: list[Array], wanted: Array, trousers_say: float
+) -> Matches:
+    """Each of the `parts` has its own outline, of which the `wanted` vertices are matched."""
+    model = body_model()
     zoom = MASK_TORSO / body.scale
     shape = tuple(int(side * zoom) + 2 for side in person.picture.shape[:2])
     masks = [rasterise(body.vertices * zoom, model.faces[part[model.faces].any(1)], shape).covered for part in parts]
-    wanted = (model.share("head", "left_wrist", "right_wrist") < 0.4) & (np.abs(body.normals[:, 2]) < 0.35)
-    wanted &= (body.rest[:, 1] < 1.35) & in_frame(person.picture.shape, body.vertices[:, :2])
-    labels = person.labels
+    wanted = wanted & (np.abs(body.normals[:, 2]) < 0.35) & in_frame(person.picture.shape, body.vertices[:, :2])
 
     found = []
     for number, part in enumerate(parts):
-        index = np.flatnonzero(part & wanted)
+        index, is_arm = np.flatnonzero(part & wanted), bool(model.either_arm[part].mean() > 0.5)
         index = index[np.argsort(np.abs(body.normals[index, 2]))]
         points, normals = body.vertices[index, :2], unit(body.normals[index, :2])
         outer = np.flatnonzero(~pick(masks[number], points * zoom + 1.5 * normals))
@@ -50,12 +65,14 @@ def match_outline(body: Body, person: Person) -> Matches:
         probes = points[:, None] + body.scale * PROBE[:, None] * normals[:, None]
         others = np.any([mask for other, mask in enumerate(masks) if other != number], 0)
         crowded = pick(others, probes * zoom) & (PROBE > 0.015)
-        offset, weight = _nearest_edge(pick(labels, probes), crowded, is_arm=number > 0)
+        offset, weight = _nearest_edge(pick(labels, probes), crowded, is_arm)
         # Cloth rests on the shoulders and on top of the arms, so there it shows where the body is.
         resting = np.clip(-normals[:, 1], 0, 1)
         offset -= (weight < 1) * np.interp(resting, [0, 0.7], CLOTH_GAP)
         on_trousers = pick(labels, points + body.scale * (offset[:, None] - 0.02) * normals) == REGION["bottom"]
-        hanging = np.where(body.rest[index, 1] > 0.8, np.where(on_trousers, 0.65, 0.2), 0.22) if number == 0 else 0.2
+        hanging = (
+            np.where(body.rest[index, 1] > 0.8, np.where(on_trousers, trousers_say, 0.2), 0.22) if not is_arm else 0.2
+        )
         weight = np.where((weight < 1) & (offset > 0), weight * (hanging + 0.65 * resting**2), weight)
         kept = weight > 0
         found.append(

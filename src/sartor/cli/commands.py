@@ -14,11 +14,15 @@ from sartor.cli.engine_options import Hire, with_engine_flags, with_sampling_fla
 from sartor.cli.options import (
     DIFFUSION,
     Category,
+    FitLike,
     GarmentPhoto,
+    GarmentPhotos,
     Json,
     Output,
+    OwnFits,
     PersonIndex,
     PersonPhoto,
+    parse_outfit,
     parse_sweep,
     with_fit_flags,
 )
@@ -41,8 +45,10 @@ if TYPE_CHECKING:
 @with_fit_flags
 def try_on(
     person: PersonPhoto,
-    garment: GarmentPhoto,
+    garments: GarmentPhotos,
     output: Output,
+    own_fits: OwnFits = None,
+    fit_like: FitLike = None,
     category: Category = None,
     person_index: PersonIndex = None,
     samples: Annotated[
@@ -56,33 +62,40 @@ def try_on(
     sampling: Sampling,
     sizing: Sizing,
 ) -> None:
-    """Dress a person in a garment, and measure the fit on the result. Several sizes are drawn side by side."""
+    """Dress a person in a garment or an outfit, and measure the fit on the result."""
     check_output(output)
     paths = [output] if samples == 1 else [output.with_stem(f"{output.stem}-{each + 1}") for each in range(samples)]
     for path in paths:
-        check_output(path, (person, garment))
+        check_output(path, filter(None, (person, *garments, fit_like)))
+    fits, categories = parse_outfit(own_fits or [], len(garments), fit, category)
+    under = [None] * (len(garments) - 1)  # a chart is the last garment's
     dress = partial(
         hire().samples,
         person,
-        garment,
-        fit,
+        garments,
+        fits,
         count=samples,
-        category=category,
+        category=categories,
+        fit_like=fit_like,
         person_index=person_index,
         sampling=sampling,
         build=sizing.build,
     )
     if len(sizing.sizes) > 1:
-        return _write_sizes((dress(size=size)[0] for size in sizing.sizes), output, as_json)
-    results = dress(size=sizing.sizes[0] if sizing.sizes else None)
+        return _write_sizes((dress(size=[*under, size])[0] for size in sizing.sizes), output, as_json)
+    results = dress(size=[*under, sizing.sizes[0]] if sizing.sizes else None)
     written = [{"output": str(path)} | result.as_dict() for path, result in zip(paths, results, strict=True)]
     for path, result in zip(paths, results, strict=True):
         result.save(path)
         if not as_json:
-            print_report(result.report.items())
+            for garment, layer in zip(garments, result.layers, strict=True):
+                if under:
+                    typer.echo(f"{garment.name}: {layer.category}")
+                print_report(layer.report.items())
             if result.size:
                 print_sizes([result.size])
-            typer.echo(f"Wrote {path}" + f", altered by {', '.join(result.styling)}" * bool(result.styling))
+            styling = dict.fromkeys(name for layer in result.layers for name in layer.styling)
+            typer.echo(f"Wrote {path}" + f", altered by {', '.join(styling)}" * bool(styling))
     if as_json:
         print_json(written[0] if samples == 1 else {"samples": written})
     return None

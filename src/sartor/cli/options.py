@@ -10,18 +10,40 @@ import typer
 
 from sartor.errors import SartorError
 from sartor.fit import MASK_FLAGS, NUMBERS, TUCKS, Fit, control_of
+from sartor.kinds import KINDS
 
 MOST_STEPS = 24
+ANSWERS = {"": True, "yes": True, "no": False}
 DIFFUSION = "Diffusion"  # the panel of the help
 
 Command = Callable[..., None]
 
 # Sartor's own reader says what is wrong with a file.
 PersonPhoto = Annotated[Path, typer.Argument(help="A photo of one adult, from the front.", readable=False)]
-GarmentPhoto = Annotated[Path, typer.Argument(help="A photo of one top, from the front.", readable=False)]
+GarmentPhoto = Annotated[Path, typer.Argument(help="A photo of one garment, alone or on a person.", readable=False)]
+GarmentPhotos = Annotated[
+    list[Path], typer.Argument(help="A photo of a garment, or several: an outfit, from the inside out.", readable=False)
+]
+OwnFits = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--fit",
+        metavar="N:FIELD=VALUE,...",
+        help="For garment N of an outfit, as in 1:hem=knee,rise=high. The other flags are for the last garment.",
+        rich_help_panel="Fit",
+    ),
+]
+FitLike = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="PHOTO", help="Copy the fit of the clothes in this photo.", readable=False, rich_help_panel="Fit"
+    ),
+]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The picture to write: JPEG, PNG, WebP or AVIF.")]
 PersonIndex = Annotated[int | None, typer.Option(help="Which of several people, from 0 at the left.")]
-Category = Annotated[str | None, typer.Option(help="top or dress, if the garment is taken for something else.")]
+Category = Annotated[
+    str | None, typer.Option(help=f"One of bottom, {', '.join(KINDS)}, if the garment is taken for another.")
+]
 Device = Annotated[str | None, typer.Option(help="cpu, cuda or mps. By default a GPU, if there is one.")]
 Prepared = Annotated[Path, typer.Argument(metavar="DIR", help="A set from `sartor prepare` or `sartor synth`.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
@@ -83,6 +105,32 @@ with_fit_flags = with_flags(
     ],
     _fit,
 )
+
+
+def parse_outfit(texts: list[str], count: int, last: Fit, category: str | None) -> tuple[list[Fit], list[str | None]]:
+    """A fit and a category for each of `count` garments, from texts such as "1:hem=knee,category=skirt"."""
+    fits, categories = [*[Fit()] * (count - 1), last], [*[None] * (count - 1), category]
+    for text in texts:
+        number, _, settings = text.partition(":")
+        if number.strip() not in map(str, range(1, count + 1)):
+            raise SartorError(
+                f"--fit must start with a garment's number, from 1 to {count}, as in 1:hem=knee, not {text!r}."
+            )
+        place = int(number) - 1
+        for setting in settings.split(","):
+            name, _, value = (part.strip() for part in setting.partition("="))
+            name, known = name.replace("-", "_"), (*NUMBERS, "tuck", "pushed_up", "category")
+            if name not in known:
+                raise SartorError(f"--fit takes {', '.join(known)}, not {name!r}.")
+            if (categories[place] if name == "category" else getattr(fits[place], name)) is not getattr(
+                Fit, name, None
+            ):
+                raise SartorError(f"{name} is set twice for garment {place + 1}; leave one out.")
+            if name == "category":
+                categories[place] = value
+            else:
+                fits[place] = fits[place].but(name, ANSWERS.get(value.lower(), value) if name == "pushed_up" else value)
+    return fits, categories
 
 
 def parse_sweep(text: str) -> tuple[str, list[Any]]:

@@ -55,6 +55,9 @@ def print_measurements(seen: "Seen") -> None:
     for name, value in seen.values.items():
         table.add_row(name.replace("_", " "), number(value), control_of(name).unit)
     table.add_row("sleeve class", seen.sleeve_class or "unknown")
+    for name, value in seen.values_of("bottom").items():
+        if value is not None:
+            table.add_row(f"bottom's {name.replace('_', ' ')}", number(value), control_of(name).unit)
     Console().print(table)
 
 

@@ -88,11 +88,11 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     foreign = pattern.chance_at(source, "background") + (y > armpit) * pattern.chance_at(
         source, "left_sleeve", "right_sleeve"
     )
-    clean = _clean(cloth & ~made_up & (foreign < 0.5) & ~pattern.in_armpit(source, colour), chance, density)
-    return _evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern)
+    clean = clean_part(cloth & ~made_up & (foreign < 0.5) & ~pattern.in_armpit(source, colour), chance, density)
+    return evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.colour, pattern.garment.lies_flat)
 
 
-def _evenly_lit(panel: Panel, pattern: Pattern) -> Panel:
+def evenly_lit(panel: Panel, colour: Array, lies_flat: bool) -> Panel:
     """A product photo is lit to hide its wrinkles, so they are brought out.
 
     A garment on a floor or a bed has too many, and is lit from one side by a light that the wearer is not in.
@@ -101,15 +101,15 @@ def _evenly_lit(panel: Panel, pattern: Pattern) -> Panel:
     around = blur(grey, 0.025 * density)
     wrinkles = (blur(grey, 0.003 * density) - around) / (around + 0.1)
     wrinkles /= 1 + blur(np.square(wrinkles / PRINT_CONTRAST), 0.02 * density) ** 2
-    if not pattern.garment.lies_flat:
+    if not lies_flat:
         return replace(panel, colour=shaded(panel.colour, 1 + OWN_WRINKLES * wrinkles))
-    ratio = np.log((pattern.colour + 0.02) / (local_mean(panel.colour, panel.cover, 0.08 * density) + 0.02))
+    ratio = np.log((colour + 0.02) / (local_mean(panel.colour, panel.cover, 0.08 * density) + 0.02))
     # A larger difference is another colour of cloth.
     ratio *= 0.8 / (1 + (strongest(np.abs(ratio))[..., None] / UNEVEN_LIGHT) ** 4)
     return replace(panel, colour=shaded(panel.colour * np.exp(ratio).astype(np.float32), 1 - IRONED * wrinkles))
 
 
-def _clean(cloth: Array, chance: Array, density: float) -> Array:
+def clean_part(cloth: Array, chance: Array, density: float) -> Array:
     core = shrink(cloth, FRINGE * density)
     return core | (cloth & (chance > 0.9) & ~grow(core, FRINGE * density + 2))
 
@@ -194,7 +194,10 @@ def sleeve_panel(pattern: Pattern, side: str, outline: SleeveOutline, size: floa
     cloth = pattern.chance_at(source, f"{side}_sleeve", "front") > 0.5
     if cloth[np.abs(sheet.y - 0.01) < 0.03].mean() < 0.4:  # it starts below the shoulder
         cover = cover * blur(cloth | (y > 0.2), 0.003 * density)
-    return _evenly_lit(
-        Panel.cut(sheet, colour, cover, _clean((chance > 0.5) & ~pattern.in_armpit(source, colour), chance, density)),
-        pattern,
+    return evenly_lit(
+        Panel.cut(
+            sheet, colour, cover, clean_part((chance > 0.5) & ~pattern.in_armpit(source, colour), chance, density)
+        ),
+        pattern.colour,
+        pattern.garment.lies_flat,
     )

@@ -1,39 +1,40 @@
 """The drape engine: the garment's own pixels, on a surface that hangs from the fitted body."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from sartor.arrays import Array, mix, pixel_grid, remap, strongest
+from sartor.arrays import Array, mix, pick, pixel_grid, remap, strongest
 from sartor.drape.layers import Stage
 from sartor.drape.light import shaded
+from sartor.drape.outfit import sewn_outfit
 from sartor.drape.plan import Plan
 from sartor.drape.render import GarmentMesh
-from sartor.drape.sewing import sew
-from sartor.fit import held
+from sartor.drape.wearer import Wearer
+from sartor.skeleton import SIDES
 from sartor.view import View
 
-SHARPNESS = 1.35  # a panel's pixels for each of the photo's
-MOST_DENSITY = 2000  # a panel's pixels to a torso length
-LEAST_DENSITY = 300
 SMOOTH_TORSO = 900  # pixels: below this, edges are drawn finer and then reduced
+INSIDE_EDGE = 0.07  # torso lengths
 STRIP = 1_000_000  # pixels drawn at a time, which bounds the memory for a large photo
 
 
 class Draped(NamedTuple):
     pixels: Array  # the photo with the garment on
     mask: Array  # uint8: how much of each pixel changed
-    cloth: Array  # in the person's view: where the new garment shows
+    cloth: Array  # in the person's view: where the new garments show
+    layer: Array  # there, the place in the outfit of the one that shows
 
 
-def drape(photo: Array, stage: Stage, plan: Plan) -> Draped:
-    wearer, view, pattern = stage.wearer, stage.wearer.person.view, plan.pattern
+def drape(photo: Array, stage: Stage, plans: Sequence[Plan]) -> Draped:
+    """Each garment goes over those before it."""
+    wearer, view = stage.wearer, stage.wearer.person.view
     torso = wearer.torso / view.scale.mean()
-    density = float(np.clip(min(SHARPNESS * torso, 1.2 * pattern.scale), LEAST_DENSITY, MOST_DENSITY))
-    sewn = sew(pattern, stage.form, held(plan.settings), density, plan.styling)
-    mesh = GarmentMesh(sewn, wearer.stances, stage.form, stage.light)
+    outfit = sewn_outfit(plans, stage.form, wearer.shape, torso)
+    mesh = GarmentMesh(outfit, wearer.stances, stage.form, stage.light)
     layout = mesh.layout(wearer.shape)
-    layers = stage.layers(layout, sewn.cuffs)
+    layers = stage.layers(layout, {side: max(sewn.cuffs[side] for sewn in outfit) for side in SIDES}, _hems(plans))
     fills = np.dstack([layers.fill, layers.erased]).astype(np.float32)
     shadows = np.dstack([layers.showing, layers.on_cloth, layers.by_cloth]).astype(np.float32)
 
@@ -41,7 +42,7 @@ def drape(photo: Array, stage: Stage, plan: Plan) -> Draped:
     cloth = layout.covered & (layers.showing > 0.5)
     touched = np.argwhere(layout.covered | (layers.erased > 0) | (layers.by_cloth > 0))[:, ::-1]
     if not len(touched):
-        return Draped(picture, mask, cloth)
+        return Draped(picture, mask, cloth, layout.layer)
     corners = view.to_photo(np.array([touched.min(0) - 2, touched.max(0) + 3]))
     area = View.around(np.clip(corners, *view.corners), photo.shape)
     rows = max(STRIP // area.shape[1], 1)
@@ -59,4 +60,25 @@ def drape(photo: Array, stage: Stage, plan: Plan) -> Draped:
         picture[box] = np.clip(255 * dressed + 0.5, 0, 255)
         changed = np.maximum.reduce([fill[..., 3], cover * showing, by_cloth])
         mask[box] = np.where(strongest(picture[box] != before), np.maximum(255 * changed, 1), 255 * changed)
-    return Draped(picture, mask, cloth)
+    return Draped(picture, mask, cloth, layout.layer)
+
+
+def _hems(plans: Sequence[Plan]) -> dict[str, float]:
+    """How far down each leg the new clothes reach."""
+    return {side: max(plan.drawn[f"hem_{side}"] for plan in plans) for side in SIDES}
+
+
+def shows_edge(draped: Draped, wearer: Wearer, plans: Sequence[Plan], place: int, name: str) -> bool:
+    """Whether the garment at `place` in the outfit is in view where its measurement `name` is made."""
+    skeleton, fit, side = wearer.person.skeleton, plans[place].drawn, name.rpartition("_")[2]
+    if name == "rise":
+        inside = skeleton.at(0, 1 - fit[name] + INSIDE_EDGE)
+    elif name.startswith("hem"):
+        # The walk to a top's hem runs on over any other top or dress.
+        rivals = [plan for plan in plans if plan.pattern.kind.is_bottom == plans[place].pattern.kind.is_bottom]
+        if place == len(plans) - 1 or fit[name] < max(plan.drawn[name] for plan in rivals):
+            return fit[name] >= max(plan.drawn[name] for plan in rivals)
+        inside = skeleton.along_leg(side, fit[name] - INSIDE_EDGE)
+    else:
+        return not any("sleeve" in plan.own for plan in plans[place + 1 :])
+    return bool(pick(draped.cloth, inside) and pick(draped.layer, inside) == place)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sartor.arrays import Array, blur, remap, unit
+from sartor.arrays import Array, blur, remap, smoothstep, unit
 from sartor.body.posed import Body
 from sartor.drape.panel import Sheet
 from sartor.drape.tubes import ARMPIT, SLEEVE_HALF_WIDTH, Tube
@@ -60,8 +60,12 @@ class Folds:
         return remap(blur(self.height, FINEST_IN_MESH * DENSITY), self.sheet.pixels(places))
 
 
+def _seeded(body: Body, side: str = "") -> np.random.Generator:
+    return np.random.default_rng(round(100 * float(np.abs(body.turns).sum())) // 40 + len(side))
+
+
 def torso_folds(body: Body, tube: Tube) -> Folds:
-    rng = np.random.default_rng(round(100 * float(np.abs(body.turns).sum())) // 40)
+    rng = _seeded(body)
     bottom, slack = float(tube.levels[-1]), tube.slack
     folds = Folds(Sheet.covering((-0.8, -0.4), (0.8, bottom), DENSITY), rng)
     shoulders, hips = (
@@ -92,6 +96,45 @@ def torso_folds(body: Body, tube: Tube) -> Folds:
     return folds
 
 
+def skirt_folds(body: Body, tube: Tube) -> Folds:
+    folds = Folds(Sheet.covering((-0.5, float(tube.levels[0])), (0.5, float(tube.levels[-1])), DENSITY), _seeded(body))
+    flute(folds, tube)
+    return folds
+
+
+def flute(folds: Folds, tube: Tube) -> None:
+    """Below the hips, spare cloth falls in flutes that deepen toward the hem. Cloth with none is pulled across."""
+    end, rng = float(tube.levels[-1]), folds.rng
+    gaps = np.ptp(tube.points[..., 0], axis=1) - np.ptp(tube.close[..., 0], axis=1)[tube.levels < 1.1].max()
+    full = float(smoothstep(0.0, 0.35, gaps[tube.levels > 1].mean()))
+    for share in np.linspace(-0.88, 0.88, 5 + round(3 * full)) + rng.normal(0, 0.04):
+        level = 1.0 - 0.3 * full + rng.normal(0, 0.08)
+        start, run = share * float(tube.edge(level)), share * float(tube.edge(end) - tube.edge(level))
+        degrees = np.degrees(np.arctan2(run, end - level))
+        folds.add((start, level), degrees, 2.0 * (end - level), 0.05, 0.3 + 0.55 * full)
+    for sign, level in ((1, 0.95), (-1, 1.05), (1, 1.2), (-1, 1.36)):
+        folds.add((sign * float(tube.edge(level)), level), -sign * 72, 0.55, 0.03, 0.28 * (1 - full), 0.2 * sign)
+
+
+def leg_folds(body: Body, side: str, tube: Tube) -> Folds:
+    """+x is the outer seam."""
+    rng, edge = _seeded(body, side), 1.15 * float(tube.edge(tube.levels[-1]))
+    folds = Folds(Sheet.covering((-edge, float(tube.levels[0])), (edge, float(tube.levels[-1])), DENSITY), rng)
+    knee, ankle = (float(body.rest_marks[f"{side}_{joint}"][1]) for joint in ("knee", "ankle"))
+    slack = float(smoothstep(0.01, 0.07, np.linalg.norm(tube.points - tube.close, axis=-1)[tube.levels > 1.3].mean()))
+    for level, degrees in ((1.1, 122), (1.15, 100), (1.2, 62)):
+        folds.add((-edge, level), degrees, 0.34, 0.022, 0.4, 0.15)
+    for offset in (-1, 0, 1):
+        way = rng.choice([-1, 1])
+        start = (way * edge, knee + 0.1 * offset + rng.normal(0, 0.02))
+        folds.add(start, -way * (85 - 25 * offset), 0.3, 0.026, 0.42 - 0.2 * slack, 0.2 * offset)
+    for across, level in ((0.06, 1.15), (-0.06, 1.4), (0.04, knee)):
+        folds.add((across, level), rng.normal(0, 4), 1.0, 0.04, 0.12 + 0.45 * slack)
+    for way, above in zip((1, -1, 1), (0.33, 0.22, 0.13), strict=True):
+        folds.add((1.2 * edge * way, ankle - above), -way * rng.uniform(58, 78), 0.42, 0.028, 0.5, rng.normal(0, 0.25))
+    return folds
+
+
 def bunch(folds: Folds, cuff: float) -> None:
     """The rolls of a sleeve that is pushed up to `cuff`."""
     for number, above in enumerate(np.linspace(0.06, 0.36, 8)):
@@ -102,7 +145,7 @@ def bunch(folds: Folds, cuff: float) -> None:
 
 def sleeve_folds(body: Body, side: str, tube: Tube) -> Folds:
     """+x is the outer edge."""
-    rng = np.random.default_rng(round(100 * float(np.abs(body.turns).sum())) // 40 + len(side))
+    rng = _seeded(body, side)
     arm, slack, edge = body.arm(side), tube.slack, 1.15 * SLEEVE_HALF_WIDTH
     folds = Folds(Sheet.covering((-edge, -0.15), (edge, 1.3), DENSITY), rng)
     shoulder, elbow, wrist = (body.marks[f"{side}_{joint}"] for joint in ("shoulder", "elbow", "wrist"))

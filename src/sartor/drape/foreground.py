@@ -35,7 +35,21 @@ def always_in_front(wearer: Wearer) -> tuple[Array, Array]:
     """A matte of hair, face and bags, and the colour that the old top lent to the hair."""
     hair = _hair(wearer)
     tint = _old_tint(wearer, hair)
-    return np.maximum.reduce([hair, firm(wearer.person.chance("other")), blur(wearer.face, 1) * ~wearer.old_top]), tint
+    front = [hair, firm(wearer.person.chance("other")), blur(wearer.face, 1) * ~wearer.old_top]
+    if not wearer.change.top:
+        arms = grow(wearer.limbs["left"].skin | wearer.limbs["right"].skin, 2)
+        over = firm(
+            wearer.person.chance("top", "dress", "other") * grow(wearer.over_bottom, 2)
+            + wearer.person.chance("skin") * arms
+        )
+        front.append(over * matte(~wearer.old_bottom | ~wearer.person.mask("top", "dress")))
+    return np.maximum.reduce(front), tint
+
+
+def staying(wearer: Wearer) -> Array:
+    """A matte of the shoes and the top that are not to be erased with an old bottom beside them."""
+    shoes = firm(wearer.person.chance("shoes", "skin")) * grow(wearer.person.regions["shoes"], 2)
+    return np.maximum(shoes * wearer.change.bottom, matte(wearer.kept_top))
 
 
 def _hair(wearer: Wearer) -> Array:

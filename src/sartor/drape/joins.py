@@ -22,6 +22,7 @@ from sartor.drape.wearer import Wearer
 
 # In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
 ON_ARM, ON_HAND, ON_NECK = (0.03, 0.09), (0.008, 0.04), (0.006, 0.04)
+ON_LEG = (0.07, 0.24)
 ROUNDING = 0.025  # of the step between a fitted arm's outline and the real one's
 SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be from the fitted one
 FINGER = 0.026  # anything thinner on the fitted hand is left out
@@ -68,7 +69,7 @@ def _smooth_outline(wearer: Wearer, limb: Limb, arm: Array, wrist: float) -> Arr
     if wearer.arms_are_folded:
         return np.ones(wearer.shape, np.float32)
     arm = arm * smoothstep(2 * STRAY * torso, STRAY * torso, distance_to(limb.fitted))
-    by_clothes = blur(grow(wearer.old_top | wearer.lower_body, 2 * SMOOTHING * torso), SMOOTHING * torso)
+    by_clothes = blur(grow(wearer.old_top | wearer.lower, 2 * SMOOTHING * torso), SMOOTHING * torso)
     trimmed = by_clothes * smoothstep(0.2, 0.3, limb.along) * smoothstep(wrist, wrist - 0.1, limb.along)
     return 1 - trimmed * (1 - matte(arm, SMOOTHING * torso))
 
@@ -91,10 +92,10 @@ def _past_sleeve(wearer: Wearer, side: str, wrist: float) -> Array:
 
 
 def neck_join(wearer: Wearer, painted: Array) -> Array:
-    """How much of the `painted` body is laid over the real skin of the neck, chest and waist."""
+    """How much of the `painted` body is laid over the real skin of the neck, chest, waist and legs."""
     skin, torso = wearer.person.regions["skin"], wearer.torso
     arms = np.any([limb.skin & (limb.along > ARM_STARTS) for limb in wearer.limbs.values()], 0)
-    away = distance_to(wearer.old_top & wearer.whole.covered) / torso
+    away = distance_to(wearer.old & wearer.whole.covered) / torso
     inside = shrink(wearer.whole.covered, 2) & ~arms
     # A collar that was taken for skin gives itself away by its colour.
     ratio = blur(np.log((wearer.person.picture + 0.05) / (painted + 0.05)), 1.0)
@@ -107,6 +108,8 @@ def neck_join(wearer: Wearer, painted: Array) -> Array:
     )
     collar = connected_to(odd, grow(wearer.old_top, 3))
     away = np.minimum(away, distance_to(collar) / torso)
-    return blur(np.maximum(smoothstep(ON_NECK[1], ON_NECK[0], away) * inside, grow(collar, 2)), 1.0) * (
-        grow(skin, 1) & ~arms
-    )
+    # A hem casts a long shadow on the legs, where a trouser cuff casts none on the feet.
+    under_hem = wearer.change.bottom * smoothstep(1.1, 1.25, wearer.down) * smoothstep(2.5, 2.3, wearer.down)
+    start, end = (neck + (leg - neck) * under_hem for neck, leg in zip(ON_NECK, ON_LEG, strict=True))
+    inside |= (under_hem > 0) & wearer.whole.covered & ~arms
+    return blur(np.maximum(smoothstep(end, start, away) * inside, grow(collar, 2)), 1.0) * (grow(skin, 1) & ~arms)

@@ -3,21 +3,24 @@
 from dataclasses import dataclass
 
 import numpy as np
+from cachetools import LRUCache
 
 from sartor.arrays import Array, blur, grow, large_pieces, matte, mix, shrink, spread
 from sartor.drape import shadows, underneath
-from sartor.drape.foreground import Arms, always_in_front, bare_arms, firm
+from sartor.drape.foreground import Arms, always_in_front, bare_arms, firm, staying
 from sartor.drape.form import Form
 from sartor.drape.joins import arm_join, neck_join
 from sartor.drape.light import estimate_light
 from sartor.drape.pockets import pocket_mouths
 from sartor.drape.render import TORSO_PIECE, Layout
 from sartor.drape.skin import painted_skin
-from sartor.drape.wearer import WAISTBAND, Wearer
+from sartor.drape.wearer import WAISTBAND, Change, Wearer
 from sartor.skeleton import SIDES
 
+REMEMBERED = 3  # as many as there are categories
 # In torso lengths.
 SLIVER = 0.009  # half the width of a strip of skin too thin to be meant
+UNDER_HEM = 0.12  # a leg is kept this far up inside new clothes
 GUSSET, GUSSET_SHADE = 0.006, 0.7  # square torso lengths at the most, and its brightness
 
 
@@ -40,16 +43,17 @@ class Stage:
         self.form = Form(wearer.body, wearer.person.skeleton, wearer.lower_body, pocket_mouths(wearer))
         traces = underneath.traces(wearer)
         self._background = underneath.background(wearer, traces)
-        self._trousers = underneath.trousers(wearer, self.light)
         self._skin = painted_skin(wearer, self.light)
+        self._body = self._bare_body()
         self._always, tint = always_in_front(wearer)
+        self._stays = staying(wearer)
         self._untinted, self._tinted = wearer.person.picture - tint, np.abs(tint) @ np.ones(3, np.float32) > 0.04
         self._traces = traces | self._tinted
         self._arms = {side: arm_join(wearer, side) for side in SIDES}
         joins = [neck_join(wearer, self._skin), *(join.over for join in self._arms.values())]
         self._join = np.maximum.reduce(joins) * (1 - self._always)
 
-    def layers(self, layout: Layout, cuffs: dict[str, float]) -> Layers:
+    def layers(self, layout: Layout, cuffs: dict[str, float], hems: dict[str, float]) -> Layers:
         wearer, picture, torso = self.wearer, self._untinted, self.wearer.torso
         cloth, arms = blur(layout.covered, 0.6), bare_arms(wearer, layout, cuffs, self._arms)
         behind_trunk = (
@@ -62,8 +66,8 @@ class Stage:
 
         slivers = self._slivers(layout, arms)
         gussets = self._gussets(layout, cuffs)
-        unwanted = arms.sleeved | slivers | gussets
-        kept = np.maximum(self._always, firm(wearer.person.chance("skin")) * ~unwanted)
+        unwanted = arms.sleeved | slivers | gussets | self._legs_inside(hems)
+        kept = np.maximum(self._always, np.maximum(firm(wearer.person.chance("skin")), self._stays) * ~unwanted)
         solid, join = shrink(kept > 0.9, 1), self._join * ~unwanted
         fringe = grow(kept > 0.02, 1) & (cloth > 0) & (front > 0)
         gone = self._traces | grow(unwanted, 0.6 * underneath.RIM * torso) | fringe
@@ -73,7 +77,7 @@ class Stage:
             join,
         )
 
-        fill = mix(self._hidden(arms), self._background, blur(grow(slivers, 2), 0.8))
+        fill = mix(self._hidden(arms, layout), self._background, blur(grow(slivers, 2), 0.8))
         fill = mix(fill, GUSSET_SHADE * layout.colour, blur(gussets, 0.8))
         # The edges of what is kept lose the tint of what was behind them.
         untinted = mix(spread(picture, solid), picture, solid.astype(np.float32))
@@ -85,9 +89,28 @@ class Stage:
             fill, erased, 1 - front, on_cloth, shadows.by_cloth(wearer, self.light, cloth * (1 - front), front)
         )
 
-    def _hidden(self, arms: Arms) -> Array:
-        """What was behind the old top, from the back to the front."""
-        wearer, (trousers, below_waist) = self.wearer, self._trousers
+    def _legs_inside(self, hems: dict[str, float]) -> Array:
+        """The real legs and boots, as far down as new clothes cover them."""
+        wearer = self.wearer
+        level = min(wearer.person.skeleton.along_leg(side, hems[side] - UNDER_HEM)[1] for side in SIDES)
+        above = np.arange(wearer.shape[0])[:, None] < level
+        return (wearer.legs | wearer.person.regions["shoes"]) & above & wearer.change.bottom
+
+    def _hidden(self, arms: Arms, layout: Layout) -> Array:
+        """What was behind the old clothes, from the back to the front."""
+        fill = self._body
+        if self.wearer.change.bottom:
+            lined = underneath.seat(self.wearer) | (underneath.chest(self.wearer) & self.wearer.change.top)
+            fill = mix(fill, GUSSET_SHADE * layout.colour, blur(lined, 0.7))
+        return mix(fill, self._skin, arms.shown)
+
+    def _bare_body(self) -> Array:
+        wearer = self.wearer
+        if wearer.change.bottom:
+            skin = underneath.shod(wearer, self._skin, self.light)
+            fill = mix(self._background, skin, matte(wearer.trunk.covered, 2.0) * wearer.paintable)
+            return fill if wearer.change.top else mix(fill, *underneath.top_run_on(wearer))
+        trousers, below_waist = underneath.trousers(wearer, self.light)
         trunk = matte(wearer.trunk.covered & (wearer.down < WAISTBAND + 0.02), 2.0) * wearer.paintable
         clothed = [
             below_waist * wearer.paintable,
@@ -95,8 +118,7 @@ class Stage:
             blur(wearer.lower_body, 0.7),
         ]
         fill = mix(mix(self._background, self._skin, trunk), trousers, np.maximum.reduce(clothed))
-        fill = mix(fill, wearer.person.picture, blur(shrink(wearer.lower_body, 0.008 * wearer.torso), 1))
-        return mix(fill, self._skin, arms.shown)
+        return mix(fill, wearer.person.picture, blur(shrink(wearer.lower_body, 0.008 * wearer.torso), 1))
 
     def _gussets(self, layout: Layout, cuffs: dict[str, float]) -> Array:
         """The gaps that open under a raised sleeve, where a real one has more cloth."""
@@ -116,3 +138,16 @@ class Stage:
         outside = ~(wearer.whole.covered | skin | layout.covered | wearer.person.mask("hair", "other"))
         shoulders = (np.abs(wearer.down) < 0.2) & (np.abs(wearer.across) > 0.16)
         return thin & shoulders & grow(layout.covered, 2.5 * width) & grow(outside, 2.5 * width)
+
+
+class Stages:
+    """A wearer, and the stages of their last few changes of clothes."""
+
+    def __init__(self, wearer: Wearer) -> None:
+        self.wearer = wearer
+        self._stages: LRUCache[Change, Stage] = LRUCache(REMEMBERED)
+
+    def making(self, change: Change) -> Stage:
+        if change not in self._stages:
+            self._stages[change] = Stage(self.wearer.making(change))
+        return self._stages[change]

@@ -68,7 +68,7 @@ def estimate_light(wearer: Wearer) -> Light:
     normals = blur(extended(wearer.whole.spread(wearer.body.normals), wearer.whole.covered), 0.01 * torso)
     brightness = np.log(lightness(person.picture) + 0.1)
     on_body = wearer.whole.covered & (wearer.down < 1.5)
-    skin, top = (shrink(region, 0.01 * torso) & on_body for region in (person.regions["skin"], wearer.old_top))
+    skin, top = (shrink(region, 0.01 * torso) & on_body for region in (person.regions["skin"], wearer.upper))
     slope, hardness = USUAL_SLOPE, 1.0
     if skin.sum() > 100:
         # Hair and the chin shade the skin from above, so only the sideways part can be read.

@@ -2,11 +2,11 @@
 
 from functools import cached_property
 
-import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
-from sartor.arrays import Array, blur, grow, large_pieces, lightness, local_mean, pick, remap, row_ends, shrink, unit
+from sartor.arrays import Array, blur, grow, large_pieces, lightness, local_mean, pick, row_ends, shrink, unit
+from sartor.drape.cutout import Cutout, across_of
 from sartor.drape.panel import Sheet
 from sartor.drape.sleeve_outline import SleeveOutline, traced_sleeve
 from sartor.fit import SAME
@@ -27,7 +27,6 @@ FLAT_BODY, FLAT_SLEEVE = 0.88, 0.72  # a tube that lies flat is wider than it is
 NECK_LEVEL = -0.15
 WORN_LENGTH = 1.04  # on a real wearer, for each torso length of the invisible one
 SLEEVE_RISE = 0.03  # a sleeve that is worn goes round the shoulder, and ends this much higher
-LONG_SLEEVE = 0.9  # of the arm: a sleeve this long is meant to end at the wrist
 SAME_SHOULDER = 0.5  # a strap that sits a little further in changes the cover this much
 LEAST_AREA = 0.1  # square torso lengths
 LEAST_SLEEVE_AREA = 0.008  # square torso lengths
@@ -50,47 +49,22 @@ def opened_neck(cloth: Array, sheet: Sheet) -> Array:
     )
 
 
-def _across(garment: Garment, guess: Array) -> Array:
-    """Toward the wearer's left: the direction near `guess` about which the garment's front is most symmetric."""
-    front = garment.chance("front")[::4, ::4] > 0.5
-    points = np.argwhere(front)[:, ::-1]
-    if not len(points):
-        return guess
-    angles = np.arctan2(guess[1], guess[0]) + np.radians(np.linspace(-6, 6, 25))
-    directions = np.column_stack([np.cos(angles), np.sin(angles)])
-    overlaps = [pick(front, points - 2 * np.outer((points - points.mean(0)) @ way, way)).sum() for way in directions]
-    return directions[np.argmax(overlaps)]
-
-
-class Pattern:
+class Pattern(Cutout):
     def __init__(self, garment: Garment) -> None:
-        self.garment = garment
         left, right = (
             np.array([garment.wearer[f"{side}_{name}"] for name in ("neck", "tip", "armpit", "hip")]) for side in SIDES
         )
-        middles, across = (left + right) / 2, _across(garment, unit((left - right)[:3].sum(0)))
-        axes = np.array([across, [-across[1], across[0]]])
+        middles, across = (left + right) / 2, across_of(garment.chance("front") > 0.5, unit((left - right)[:3].sum(0)))
+        down = np.array([-across[1], across[0]])
         # The head's hips know the garment's cut, and its shoulders are the steadier of the two.
         by_hips, by_shoulders = (
-            (middles[3] - middles[1]) @ axes[1] / (1 - TIP_LEVEL),
+            (middles[3] - middles[1]) @ down / (1 - TIP_LEVEL),
             (left[1] - right[1]) @ across / TIPS,
         )
-        self.scale = max(float(0.35 * by_hips + 0.65 * by_shoulders), 1.0)  # pixels to a torso length
-        self._axes = self.scale * axes
-        self._origin = middles[1] + ((middles[:3] - middles[1]) @ across).mean() * across - TIP_LEVEL * self._axes[1]
-        self.wearer = {name: (point - self._origin) @ axes.T / self.scale for name, point in garment.wearer.items()}
-
-    def colour_at(self, points: Array, density: float) -> Array:
-        """The photo at torso coordinates, for a panel of this density."""
-        picture, shrinks = self.garment.picture, self.scale / density
-        if shrinks > 1.3:
-            picture = cv2.GaussianBlur(picture, (0, 0), 0.4 * shrinks)
-        return remap(picture, self._pixels(points), cv2.INTER_CUBIC).astype(np.float32) / 255
-
-    def chance_at(self, points: Array, *regions: str) -> Array:
-        chance = np.pad(self.garment.chance(*regions), 1)
-        zoom = np.divide(self.garment.chances.shape[1::-1], self.garment.picture.shape[1::-1]).astype(np.float32)
-        return remap(chance, (self._pixels(points) + 0.5) * zoom + 0.5)
+        scale = max(float(0.35 * by_hips + 0.65 * by_shoulders), 1.0)
+        origin = middles[1] + ((middles[:3] - middles[1]) @ across).mean() * across - TIP_LEVEL * scale * down
+        super().__init__(garment, origin, across, scale)
+        self.wearer = {name: self._located(point) for name, point in garment.wearer.items()}
 
     def usual_colour(self, region: str) -> Array:
         """Of the part near the shoulders, blurred enough for stripes to count as one cloth."""
@@ -125,9 +99,6 @@ class Pattern:
             offsets = points - (self.wearer[f"{side}_armpit"] + [0, ARMPIT_SHADOW / 2]).astype(np.float32)
             near |= np.hypot(2 * offsets[..., 0], offsets[..., 1]) < ARMPIT_SHADOW
         return grow(near & (blur(lightness(colour), 3) < dark), 4)
-
-    def _pixels(self, points: Array) -> Array:
-        return points.astype(np.float32) @ self._axes.astype(np.float32) + self._origin.astype(np.float32)
 
     def _mask(self, *regions: str) -> Array:
         mask = blur(self.chance_at(SHEET.points, *regions), 0.7) > 0.5
@@ -174,7 +145,15 @@ class Pattern:
     @property
     def widths(self) -> tuple[Array, Array]:
         """Levels, and the garment's width at each when it is worn."""
-        return SHEET.y, (self._edges["left"] - self._edges["right"]) * (FLAT_BODY if self.garment.lies_flat else 1)
+        widths = self._edges["left"] - self._edges["right"]
+        if self.kind.flare:  # the sides of a flat skirt end above the middle of its hem, and go on widening
+            corner, run = (
+                int(np.flatnonzero(np.abs(widths - widths[-1]) > 0.01).max(initial=0)),
+                int(0.25 * SHEET.density),
+            )
+            slope = max(widths[corner] - widths[max(corner - run, 0)], 0) / run
+            widths = widths + slope * np.maximum(np.arange(len(widths)) - corner, 0) * (SHEET.y[corner] > 1)
+        return SHEET.y, widths * (FLAT_BODY if self.garment.lies_flat else 1)
 
     def sleeve_widths(self, outline: SleeveOutline) -> Array:
         """When it is worn. The bumps in a flat sleeve's outline are only how it fell."""
@@ -260,7 +239,7 @@ class Pattern:
         values = {
             "neck_depth": WORN_LENGTH * self.neck_depth,
             "neck_width": float(self.neck_ends["left"][0] - self.neck_ends["right"][0]) / (2 * JOINT[0]),
-            "sleeve": 1.0 if sleeve > LONG_SLEEVE else sleeve,
+            "sleeve": 1.0 if sleeve > self.kind.to_wrist else sleeve,
         }
         for side in SIDES:
             points = disc(JOINT * SIDE_SIGN[side], SHOULDER_RADIUS)
@@ -269,4 +248,4 @@ class Pattern:
                 f"hem_{side}": hems[side],
                 f"shoulder_{side}": float(pick(self.outside, SHEET.pixels(below_ridge)).mean()),
             }
-        return values
+        return values | self.garment.fit

@@ -36,7 +36,7 @@ def pocket_mouths(wearer: Wearer) -> tuple[Array, ...]:
         reach = (hand - wrist) @ way / wearer.torso
         end = hand[reach > np.quantile(reach, 0.9)].mean(0)
         past = disc(end + 0.05 * wearer.torso * way, 0.04 * wearer.torso)
-        if np.quantile(reach, 0.9) < WHOLE_HAND and pick(grow(wearer.lower_body, 2), past).mean() > 0.5:
+        if np.quantile(reach, 0.9) < WHOLE_HAND and pick(grow(wearer.lower, 2), past).mean() > 0.5:
             mouths.append(end)
     return tuple(mouths)
 

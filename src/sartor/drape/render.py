@@ -1,5 +1,6 @@
 """Draw the sewn pieces."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -15,6 +16,7 @@ from sartor.drape.tubes import seam_lead
 from sartor.skeleton import SIDES
 
 SOFTNESS = 0.45  # pixels: no lens is as sharp as a rendering
+LAYER = 0.2  # torso lengths by which each garment is drawn behind the next
 TORSO_PIECE = len(SIDES)  # sleeves are numbered by side
 
 
@@ -25,6 +27,8 @@ class Layout:
     covered: Array
     depth: Array
     piece: Array
+    sheet: Array  # numbers each piece of cloth
+    layer: Array  # the garment's place in the outfit
     colour: Array  # the cloth's usual one
 
 
@@ -41,21 +45,34 @@ def _with_folds(piece: Piece, light: Light) -> Array:
 class GarmentMesh:
     """All the pieces as one mesh, with their panels side by side in one picture."""
 
-    def __init__(self, sewn: Sewn, stances: dict[str, Stance], form: Form, light: Light) -> None:
-        pieces = {TORSO_PIECE: sewn.torso} | {SIDES.index(side): piece for side, piece in sewn.sleeves.items()}
-        height = max(piece.panel.sheet.shape[0] for piece in pieces.values()) + 2
+    def __init__(self, outfit: Sequence[Sewn], stances: dict[str, Stance], form: Form, light: Light) -> None:
+        """Each garment of the `outfit` is drawn over those before it."""
+        pieces = [
+            (number, piece, len(outfit) - 1 - layer)
+            for layer, sewn in enumerate(outfit)
+            for number, piece in [
+                *((TORSO_PIECE, piece) for piece in sewn.trunk),
+                *((SIDES.index(side), piece) for side, piece in sewn.sleeves.items()),
+            ]
+        ]
+        height = max(piece.panel.sheet.shape[0] for _, piece, _ in pieces) + 2
         vertices, faces, values, panels = [], [], [], []
         left = count = 0
-        for number, piece in pieces.items():
+        for index, (number, piece, under) in enumerate(pieces):
             cloth, sheet = piece.cloth, piece.panel.sheet
             points = cloth.points.copy()
+            points[..., 2] += under * LAYER * form.body.scale
             if number != TORSO_PIECE:
                 order = stances[SIDES[number]].order(form.body, SIDES[number], cloth.places[..., 1])
                 points[..., 2] += order - form.skeleton.torso * seam_lead(cloth.places)
             places = np.clip(sheet.pixels(cloth.places), 0, [sheet.shape[1] - 1, np.inf]) + np.array([left + 2, 0])
-            brightness = light.on(cloth.unfolded)
+            brightness = light.on(cloth.unfolded) * cloth.open_to_light
             vertices.append(points.reshape(-1, 3))
-            values.append(np.dstack([places, brightness, np.full_like(brightness, number)]).reshape(-1, 4))
+            values.append(
+                np.dstack([places, brightness, *np.multiply.outer([number, index], np.ones_like(brightness))]).reshape(
+                    -1, 5
+                )
+            )
             faces.append(cloth.faces + count)
             layers = cv2.copyMakeBorder(
                 np.clip(255 * _with_folds(piece, light) + 0.5, 0, 255).astype(np.uint8),
@@ -70,7 +87,9 @@ class GarmentMesh:
             left, count = left + layers.shape[1], count + len(vertices[-1])
         self.vertices, self.faces, self.values = map(np.concatenate, (vertices, faces, values))
         self.atlas = np.hstack(panels)
-        self.colour = np.median(sewn.torso.panel.colour[sewn.torso.panel.cover > 0.5][::31], 0)
+        self.layer_of = np.array([len(outfit) - 1 - under for _, _, under in pieces])
+        outer = outfit[-1].torso.panel
+        self.colour = np.median(outer.colour[outer.cover > 0.5][::31], 0)
 
     def _raster(self, shape: tuple[int, ...], zoom: Array, corner: Array) -> Raster:
         vertices = self.vertices.copy()
@@ -80,7 +99,8 @@ class GarmentMesh:
     def layout(self, shape: tuple[int, ...]) -> Layout:
         raster = self._raster(shape, np.ones(2), np.zeros(2))
         maps = extended(np.dstack([raster.depth, raster.spread(self.values[:, 3:])]), raster.covered)
-        return Layout(raster.covered, maps[..., 0], np.rint(maps[..., 1]).astype(int), self.colour)
+        piece, sheet = np.moveaxis(np.rint(maps[..., 1:]).astype(int), -1, 0)
+        return Layout(raster.covered, maps[..., 0], piece, sheet, self.layer_of[sheet], self.colour)
 
     def paint(self, shape: tuple[int, int], zoom: Array, corner: Array, samples: int) -> tuple[Array, Array, Array]:
         """Colour, brightness and cover of a picture that starts at `corner`, with `zoom` pixels to a working one."""

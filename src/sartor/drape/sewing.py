@@ -11,7 +11,7 @@ from sartor.drape import yoke
 from sartor.drape.cutting import front_panel
 from sartor.drape.form import AS_CUT, Form, Styling
 from sartor.drape.hanging import Cloth, hang_sleeve, hang_torso
-from sartor.drape.hemming import hem_levels, hemmed
+from sartor.drape.hemming import hem_levels, hemmed, levelled
 from sartor.drape.length import swatch
 from sartor.drape.panel import Panel
 from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
@@ -20,6 +20,7 @@ from sartor.drape.recut import Recut, Trimmings, binding, recut_panel
 from sartor.drape.sleeves import cuff_distance, made_sleeve, resting_points
 from sartor.drape.tubes import NECK_BASE, bunched, ridge_level, seam, sleeve_tube, torso_tube, tucked
 from sartor.drape.tucking import tucked_in
+from sartor.kinds import SEAT
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
@@ -39,20 +40,39 @@ class Piece:
 
 @dataclass(frozen=True)
 class Sewn:
-    torso: Piece
+    trunk: tuple[Piece, ...]  # one piece, or a trouser leg for each side
     sleeves: dict[str, Piece]
     cuffs: dict[str, float]  # how far along each resting arm the sleeve reaches; 0 with none
 
+    @property
+    def torso(self) -> Piece:
+        return self.trunk[0]
 
-def sew(pattern: Pattern, form: Form, asked: dict[str, float], density: float, styling: Styling = AS_CUT) -> Sewn:
-    """`density` is the panels' pixels to a torso length."""
-    return _Sewing(pattern, form, asked, density, styling).finished()
+
+def sew(
+    pattern: Pattern,
+    form: Form,
+    asked: dict[str, float],
+    density: float,
+    styling: Styling = AS_CUT,
+    own: dict[str, float] | None = None,
+) -> Sewn:
+    """`density` is the panels' pixels to a torso length. `own` is the garment's fit, if not that of its pattern."""
+    return _Sewing(pattern, form, asked, density, styling, own or pattern.own).finished()
 
 
 class _Sewing:
-    def __init__(self, pattern: Pattern, form: Form, asked: dict[str, float], density: float, styling: Styling) -> None:
+    def __init__(
+        self,
+        pattern: Pattern,
+        form: Form,
+        asked: dict[str, float],
+        density: float,
+        styling: Styling,
+        own: dict[str, float],
+    ) -> None:
         self.pattern, self.body, self.skeleton, self.asked = pattern, form.body, form.skeleton, asked
-        self.form, self.styling, fit = form, styling, pattern.own | asked
+        self.form, self.styling, fit = form, styling, own | asked
         self.hems = {side: fit[f"hem_{side}"] for side in SIDES}
         sleeved = fit["sleeve"] > LEAST_SLEEVE
         self.cuffs = {side: sleeved * cuff_distance(self.body, self.skeleton, side, fit["sleeve"]) for side in SIDES}
@@ -60,11 +80,13 @@ class _Sewing:
 
         bottom = 1.25 * (1.2 + max(*self.hems.values(), pattern.own["hem_left"]))  # with cloth to spare
         self.tube, self.size = torso_tube(
-            self.body, bottom, pattern.tips, pattern.widths, bool(self.with_sleeve), styling
+            self.body, bottom, pattern.tips, pattern.widths, bool(self.with_sleeve), styling, pattern.kind
         )
         if styling.tucked:
             self.tube = tucked(self.tube, (1 + max(self.hems.values())) * self.skeleton.torso / self.body.scale)
-        self.cloth = hang_torso(self.body, self.tube, form.lower_body)
+        self.cloth = hang_torso(
+            self.body, self.tube, form.lower_body, min(self.hems.values()) > SEAT and pattern.kind.flare > 0
+        )
         self.front = front_panel(pattern, self.tube, self.size, self._tallness(), seam(self.body), density)
         self.own_neckline, self.has_shoulders = yoke.own_neckline(self.front, self.tube)
         self.trimmings = Trimmings(
@@ -99,18 +121,17 @@ class _Sewing:
         front = self._hemmed(front, exact)
         front = recut_panel(front, front.sheet.points, replace(recut, lined=self._chest()), self.trimmings)
         # A hem that was asked for stays where it was asked.
-        cloth = (
-            self.cloth
-            if exact or self.styling.front_tuck is not None
-            else caught(self.cloth, hem_levels(front)[1], self.form)
-        )
-        return Sewn(Piece(cloth, front), sleeves, self.cuffs)
+        free = not (exact or self.pattern.kind.has_pockets) and self.styling.front_tuck is None
+        cloth = caught(self.cloth, hem_levels(front)[1], self.form) if free else self.cloth
+        return Sewn((Piece(cloth, front),), sleeves, self.cuffs)
 
     def _hemmed(self, front: Panel, exact: bool) -> Panel:
         if self.styling.tucked:  # its own band goes out of sight
             inside = {side: max(hem + TUCKED_AWAY, self.pattern.own[f"hem_{side}"]) for side, hem in self.hems.items()}
             front = hemmed(front, self.cloth, self.skeleton, inside, exact)
             return tucked_in(front, self.cloth, self.skeleton, list(self.hems.values()), None)
+        if self.pattern.kind.flare:
+            front = levelled(front, float(self.tube.edge(hem_levels(front)[1])))
         front = hemmed(front, self.cloth, self.skeleton, self.hems, exact)
         if (waist := self.styling.front_tuck) is None:
             return front

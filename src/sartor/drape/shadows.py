@@ -11,6 +11,7 @@ from sartor.drape.wearer import Wearer
 FROM_BODY = ((0.007, 0.4), (0.03, 0.2))
 BETWEEN_PIECES = ((0.007, 0.55), (0.028, 0.3))
 FROM_CLOTH = ((0.005, 0.4), (0.02, 0.2))
+ON_LEGS = ((0.07, 0.4),)
 DARKEST = 0.55
 FAINTEST = 0.008  # anything fainter leaves the photo's pixel alone
 
@@ -31,14 +32,23 @@ def on_cloth(wearer: Wearer, light: Light, layout: Layout, front: Array) -> Arra
         apart = blur(0.12 + 0.88 * smoothstep(0.06, 0.22, np.abs(lead)), 0.01 * torso)
         for caster, onto in ((sleeves & (lead > 0), ~sleeves), (trunk & (lead <= 0), sleeves)):
             shadow += _cast(caster, BETWEEN_PIECES, light, torso) * blur(onto, 0.6) * apart
+    # Each garment shades those under it, and the nearer trouser leg the other.
+    for sheet in np.unique(layout.sheet[trunk]):
+        caster = trunk & (layout.sheet == sheet)
+        if (rest := trunk & ~caster).any():
+            lead = (extended(layout.depth, rest) - extended(layout.depth, caster)) / torso
+            shadow += _cast(caster, BETWEEN_PIECES, light, torso) * blur(rest * smoothstep(0.03, 0.15, lead), 0.6)
     return np.minimum(shadow, DARKEST)
 
 
 def by_cloth(wearer: Wearer, light: Light, cloth: Array, front: Array) -> Array:
     """On the skin and the trousers next to the `cloth` that shows."""
     figure = np.maximum(
-        wearer.person.chance("skin"), blur(wearer.lower_body | (wearer.old_top & wearer.whole.covered), 1)
+        wearer.person.chance("skin"), blur(wearer.lower_body | wearer.kept_top | (wearer.old & wearer.whole.covered), 1)
     )
     hands = [limb.skin & (limb.along > wearer.body.arm(side).wrist + 0.06) for side, limb in wearer.limbs.items()]
-    shadow = _cast(cloth, FROM_CLOTH, light, wearer.torso) * figure * (1 - front) * (1 - blur(np.any(hands, 0), 2))
+    shadow = _cast(cloth, FROM_CLOTH, light, wearer.torso)
+    if wearer.change.bottom:  # a hem stands farther off the legs
+        shadow += _cast(cloth, ON_LEGS, light, wearer.torso) * smoothstep(1.1, 1.3, wearer.down)
+    shadow = shadow * figure * (1 - front) * (1 - blur(np.any(hands, 0), 2))
     return np.where(shadow > FAINTEST, shadow, 0)

@@ -24,7 +24,7 @@ def sketch(pattern: Pattern, pose: Pose, asked: dict[str, float], shape: tuple[i
     """uint8 RGB."""
     form, light = Form(fit_to_joints(pose, shape), pose.skeleton), Light(USUAL_SLOPE, 1.0, 0.0)
     sewn = sew(pattern, form, asked, max(SHARPNESS * pose.skeleton.torso, LEAST_DENSITY))
-    mesh = GarmentMesh(sewn, {side: stance_by_depth(form.body, side) for side in SIDES}, form, light)
+    mesh = GarmentMesh([sewn], {side: stance_by_depth(form.body, side) for side in SIDES}, form, light)
     colour, brightness, cover = mesh.paint(shape, np.ones(2), np.zeros(2), 2)
     picture = mix(np.full(3, BACKDROP, np.float32), shaded(colour, brightness), cover)
     return np.clip(255 * picture + 0.5, 0, 255).astype(np.uint8)

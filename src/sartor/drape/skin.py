@@ -25,6 +25,7 @@ PLAIN_SKIN = np.array([0.72, 0.55, 0.45], np.float32)  # for when the photo show
 SKIN_SHADOW = np.array([0.78, 1.06, 1.22], np.float32)  # skin reddens as it darkens: an exponent for each channel
 ROUGH_SHADING = 0.94  # taken for the hands and the face, which are fitted too roughly for theirs to be divided out
 TONE_REACH = 0.45  # torso lengths from the real skin at which its local tone has faded to the usual one
+HEM_SHADOW = 0.13  # torso lengths
 THROAT_REACH = 0.14  # the same, from the throat
 # Log ratios of the chest and arms to the face and hands: under soft light, and for each unit of hardness more.
 LIGHTER, LIGHTER_OUTDOORS = np.array([0.0, 0.025, 0.02]), np.array([0.08, 0.15, 0.16])
@@ -65,6 +66,18 @@ def _bones(wearer: Wearer) -> Array:
     # The muscles from behind the ears to the breastbone, and the swell below each collarbone.
     height += 0.006 * _bump(out - 0.03 + 0.38 * (y + 0.07), 0.022) * smoothstep(-0.05, -0.1, y) * (z < 0.03)
     height += 0.011 * _bump(out - 0.14, 0.1) * _bump(y - 0.17, 0.12)
+    # The kneecap with the hollows beside and below it, and the shin.
+    (leg, knee, _), front = body.rest_marks["left_knee"], z < 0.08
+    height += front * 0.013 * _bump(np.hypot(out - leg, 0.8 * (y - knee + 0.02)), 0.05)
+    height -= (
+        front
+        * 0.008
+        * (
+            _bump(np.hypot(out - leg + 0.06, 0.6 * (y - knee - 0.03)), 0.035)
+            + _bump(np.hypot(0.5 * (out - leg), y - knee - 0.07), 0.025)
+        )
+    )
+    height += front * 0.008 * _bump(out - leg, 0.03) * _bump(y - knee - 0.42, 0.3)
     heights = np.zeros(wearer.shape, np.float32)
     heights[whole.covered] = BONINESS * height
     return blur(heights, 0.004 * wearer.torso)
@@ -93,6 +106,8 @@ def _form(wearer: Wearer, light: Light) -> tuple[Array, Array]:
         - 0.25 * relief
         - 0.38 * light.hardness**0.5 * (1 + normals[..., 2])
     )
+    hands = blur(whole.spread(body_model().share("left_wrist", "right_wrist")[:, None])[..., 0], 0.015 * torso)
+    form += 0.6 * hands * (ROUGH_SHADING - form)  # which way a fitted hand faces is a guess
     bones = _bones(wearer)
     form += light.on_folds(bones, torso, np.eye(2)) - hollow - under_head - under_hair - by_trunk
     down, across = np.gradient(bones * torso)
@@ -116,12 +131,14 @@ def _tone(wearer: Wearer, light: Light, shading: Array) -> Array:
     """The skin's colour without its shading: that of the nearest real skin, fading to the person's usual one."""
     person, torso, whole = wearer.person, wearer.torso, wearer.whole
     seen = shrink(person.regions["skin"], 0.012 * torso) & grow(whole.covered, 0.02 * torso) & (wearer.down < 1.5)
+    seen |= shrink(wearer.legs, 0.012 * torso) & wearer.change.bottom
     if seen.sum() < 30:
         return PLAIN_SKIN
     hands = whole.spread(body_model().share("left_wrist", "right_wrist")[:, None])[..., 0] > 0.3
     rough = blur(grow(wearer.face | hands, 3) | ~whole.covered, 0.01 * torso)
     tones = person.picture / mix(np.maximum(shading, 0.8), np.float32(ROUGH_SHADING) ** SKIN_SHADOW, rough)
-    on_body = seen & ~wearer.face & ~grow(wearer.old_top, 0.02 * torso)
+    on_body = seen & ~wearer.face & ~grow(wearer.old, 0.02 * torso)
+    on_body &= ~(wearer.legs & grow(wearer.old_bottom, HEM_SHADOW * torso) & (wearer.down < 2.4))
     # The throat lies in the head's shadow, and is the worst guide to the rest.
     throat = (np.abs(wearer.across) < 0.2) & (wearer.down < -0.08)
     guides = [part for part in (seen & wearer.face, on_body & ~throat) if part.sum() >= 30] or [seen]

@@ -10,7 +10,7 @@ from sartor.drape.length import with_length
 from sartor.drape.panel import Panel
 from sartor.drape.pattern import Pattern
 from sartor.drape.sleeve_outline import SleeveOutline
-from sartor.drape.tubes import Tube, sleeve_tube
+from sartor.drape.tubes import UPPER_ARM, Tube, sleeve_tube
 from sartor.skeleton import Skeleton
 
 MOST_JOINT_MISS = 0.05  # torso lengths by which a cuff follows the seen joints rather than the fitted ones
@@ -55,7 +55,7 @@ def made_sleeve(
             widths = widths * (1 - TAPER * np.maximum(along - own, 0))
         elif length > own / SAME_LENGTH:
             along = along * length / own
-        tube = sleeve_tube(body, side, length, (along, fullness * widths))
+        tube = sleeve_tube(body, side, length, (along, fullness * widths), pattern.kind.bulk / UPPER_ARM / 2)
     return tube, panel
 
 

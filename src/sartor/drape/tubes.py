@@ -12,6 +12,7 @@ from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.drape.form import AS_CUT, Styling
 from sartor.drape.rings import ACROSS, half_width, rings, sections, unrolled
+from sartor.kinds import KINDS, Kind
 from sartor.skeleton import SIDE_SIGN
 
 # All in torso lengths.
@@ -21,6 +22,7 @@ NECK_TOP, NECK_BASE = -0.38, -0.21
 ARMPIT = 0.23  # below the shoulder joint
 SEAM = 0.015  # the shoulder seam's end, outward from the joint
 WAIST = (0.27, 1.12)  # the levels between which cloth bridges the side of the body
+FLARES_FROM, THIGH, SHIN = 0.7, 1.2, 2.3  # levels
 GIRTH_LEVELS = {"chest": 0.29, "waist": 0.58, "hip": 0.97}
 SLEEVE_HALF_WIDTH = 0.12  # of a sleeve's panel, whatever the sleeve's own width
 SEAM_LEAD = 0.05
@@ -74,8 +76,8 @@ def seam(body: Body) -> float:
     return float(body.rest_marks["left_shoulder"][0]) + SEAM
 
 
-def _stand_off(spare: Array) -> Array:
-    return MOST_STAND_OFF * np.tanh(0.75 * np.maximum(spare, 0) / MOST_STAND_OFF)
+def stand_off(spare: Array, most: float | Array = MOST_STAND_OFF) -> Array:
+    return most * np.tanh(0.75 * np.maximum(spare, 0) / most)
 
 
 def trunk_vertices(body: Body) -> Array:
@@ -101,8 +103,28 @@ def graded(y: Array, own: Array, body: Array, eases: Mapping[str, float]) -> Arr
     return own * np.interp(y, levels, wanted / np.interp(levels, y, own))
 
 
+def hung_from(close: Array, y: Array, own: Array, freed: tuple[float, float], flare: float) -> Array:
+    """The reaches of cloth of the half width `own` over those `close` to the skin. It comes free between two levels."""
+    loose = smoothstep(0, 0.08, float(np.mean((own - half_width(close))[(y > 0.4) & (y < max(0.8, freed[1]))])))
+    slopes = np.where(y > THIGH, LOOSE_SLOPE, TIGHT_SLOPE + loose * (LOOSE_SLOPE - TIGHT_SLOPE))
+    hung = close.copy()
+    for row in np.flatnonzero(y > freed[0] + 0.16):
+        hung[row] = np.maximum(hung[row], hung[row - 1] - ROW * slopes[row])
+    most = MOST_STAND_OFF + flare * np.clip(y - FLARES_FROM, 0, 0.9)
+    spare = stand_off(own - half_width(hung), most) * smoothstep(*freed, y)
+    hung += spare[:, None] * np.hypot(ACROSS, 0.4) / np.hypot(1, 0.4)
+    smooth = gaussian_filter1d(hung, 0.065 / ROW, axis=0, mode="nearest") + 0.003
+    return hung + smoothstep(freed[0] - 0.12, freed[0] + 0.08, y)[:, None] * (smooth - hung)
+
+
 def torso_tube(
-    body: Body, bottom: float, tips: float, widths: tuple[Array, Array], sleeved: bool, styling: Styling = AS_CUT
+    body: Body,
+    bottom: float,
+    tips: float,
+    widths: tuple[Array, Array],
+    sleeved: bool,
+    styling: Styling = AS_CUT,
+    kind: Kind = KINDS["top"],
 ) -> tuple[Tube, float]:
     """The tube down to `bottom`, and the garment's size on this body: 1 on its own wearer.
 
@@ -111,7 +133,7 @@ def torso_tube(
     """
     model = body_model()
     y = np.arange(NECK_TOP, bottom + ROW, ROW)
-    trunk, origins = trunk_vertices(body), np.outer(np.maximum(y, NECK_BASE), [0, 1, 0])
+    trunk, origins = trunk_vertices(body), np.outer(np.clip(y, NECK_BASE, SHIN), [0, 1, 0])
     # The tube ends at the seam over the shoulder, and draws in under the arm unless a sleeve needs it there.
     limit = seam(body) + np.interp(y, [-0.06, 0.17, 0.24, 0.4], [0.005, 0.005 if sleeved else -0.055, -0.01, 1])
     close = sections(
@@ -121,18 +143,13 @@ def torso_tube(
 
     chest = float(np.interp(0.36, y, half_width(close)))
     size = float(np.clip(0.5 * (2 * seam(body) / max(tips, 0.1) + chest / USUAL_CHEST), 0.8, 1.5))
-    own = graded(y, size * np.interp(y, *widths) / 2, half_width(close), styling.eases)
-    if (ease := styling.ease) is not None:  # a straight cut
+    own = cut = graded(y, size * np.interp(y, *widths) / 2, half_width(close), styling.eases)
+    if (ease := styling.ease) is not None:  # a straight cut, down to any skirt
         own = (1 + ease) * mix(half_width(close), np.maximum(half_width(close), chest), smoothstep(0, 0.15, ease))
-    loose = smoothstep(0, 0.08, float(np.mean((own - half_width(close))[(y > 0.4) & (y < 0.8)])))
-    hung = close.copy()
-    for row in np.flatnonzero(y > 0.28):
-        hung[row] = np.maximum(hung[row], hung[row - 1] - ROW * (TIGHT_SLOPE + loose * (LOOSE_SLOPE - TIGHT_SLOPE)))
-    spare = _stand_off(own - half_width(hung)) * smoothstep(0.12, 0.45, y)
-    hung += spare[:, None] * np.hypot(ACROSS, 0.4) / np.hypot(1, 0.4)
-    hung += smoothstep(0, 0.2, y)[:, None] * (
-        gaussian_filter1d(hung, 0.065 / ROW, axis=0, mode="nearest") + 0.003 - hung
-    )
+        own += (
+            bool(kind.flare) * np.maximum(cut - np.interp(GIRTH_LEVELS["hip"], y, cut), 0) * (y > GIRTH_LEVELS["hip"])
+        )
+    hung = hung_from(close, y, own, (0.12, 0.45), kind.flare) + kind.bulk * smoothstep(-0.3, 0.1, y)[:, None]
 
     def in_space(ring: Array) -> Array:
         return np.stack([ring[..., 0], np.broadcast_to(y[:, None], ring.shape[:2]), ring[..., 1]], -1)
@@ -196,7 +213,7 @@ def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array
     close -= THICKNESS * smoothstep(UNDERLAP_ROWS + 5, 0, np.arange(len(close)))[:, None]
     loose = close + (ease * UPPER_ARM * smoothstep(-0.05, 0.4, along))[:, None]
     if widths is not None:
-        spare = _stand_off(SLEEVE_FULLNESS * np.interp(along, *widths) - half_width(close))
+        spare = stand_off(SLEEVE_FULLNESS * np.interp(along, *widths) - half_width(close))
         spare *= smoothstep(-0.05, 0.4, along)
         loose += spare[:, None]
     # Cloth does not follow the muscles.

@@ -10,6 +10,7 @@ from sartor.arrays import (
     distance_to,
     extended,
     grow,
+    large_pieces,
     local_mean,
     matte,
     mix,
@@ -21,25 +22,30 @@ from sartor.arrays import (
 )
 from sartor.drape.light import Light, shaded
 from sartor.drape.patches import ACROSS, DOWN, patched
+from sartor.drape.stand_in import stand_in
 from sartor.drape.wearer import WAISTBAND, Wearer
+from sartor.kinds import SEAT
 
 PLAIN_TROUSERS = np.array([0.13, 0.15, 0.2], np.float32)  # for when the photo shows none
+PLAIN_SHOES = np.array([0.12, 0.11, 0.11], np.float32)
 # In torso lengths.
+SHOE_TOP = 0.045  # below the ankle
 RIM = 0.014  # erased round the old top, so that no trace of it stays
 PALE_RIM = 0.03  # erased where the background is, against which the edge of a pale top is hard to find
 LIKE_BACKGROUND = 0.2  # on a scale of 0 to 1
 HAIR_BEHIND = 0.06  # how far hair that hangs behind the neck is run on
 BAND_HEIGHT = 0.07
+LONG_TOP, MOSTLY = 0.6, 0.7  # a top that hides this share of so much leg leaves little to continue
+LOWEST_BAND = 0.94
 
 
 def traces(wearer: Wearer) -> Array:
-    """The old top, and a rim round it."""
+    """The old clothes, and a rim round it."""
     picture, behind, reach = wearer.person.picture, wearer.person.regions["background"], PALE_RIM * wearer.torso
     alike = (
-        strongest(np.abs(local_mean(picture, wearer.old_top, reach) - local_mean(picture, behind, reach)))
-        < LIKE_BACKGROUND
+        strongest(np.abs(local_mean(picture, wearer.old, reach) - local_mean(picture, behind, reach))) < LIKE_BACKGROUND
     )
-    return grow(wearer.old_top, RIM * wearer.torso + 1) | (grow(wearer.old_top, reach) & behind & alike)
+    return grow(wearer.old, RIM * wearer.torso + 1) | (grow(wearer.old, reach) & behind & alike)
 
 
 def background(wearer: Wearer, erased: Array) -> Array:
@@ -47,7 +53,9 @@ def background(wearer: Wearer, erased: Array) -> Array:
     known = shrink(person.regions["background"], 0.012 * wearer.torso + 1) & ~grow(erased, 1)
     if not known.any():
         return np.full_like(person.picture, 0.9)
-    hole = grow(wearer.old_top, 0.12 * wearer.torso) & ~shrink(wearer.trunk.covered, 0.15 * wearer.torso)
+    hole = grow(wearer.old | (wearer.legs & wearer.change.bottom), 0.12 * wearer.torso) & ~shrink(
+        wearer.trunk.covered, 0.15 * wearer.torso
+    )
     fill = patched(person.picture, known, hole, wearer.torso, ACROSS)
     hair = shrink(person.regions["hair"], 2) & ~grow(wearer.trunk.covered, 2) & (wearer.down > -0.45)
     if hair.sum() < 50:
@@ -73,6 +81,11 @@ def trousers(wearer: Wearer, light: Light) -> tuple[Array, Array]:
     if waist == WAISTBAND:
         colour = colour * (1 - 0.3 * np.exp(-np.square((down - waist - BAND_HEIGHT) / 0.005)))[..., None]
     outline = matte(_lower_outline(wearer, waist), 0.012 * torso)
+    if wearer.hidden_share(LONG_TOP) > MOSTLY:
+        brightness, cover = stand_in(wearer, light)
+        away = smoothstep(0, 0.12 * torso, distance_to(known))
+        colour = shaded(colour, 1 + (brightness / form - 1) * away)
+        outline = mix(np.maximum(cover, blur(wearer.lower_body, 0.03 * torso) > 0.45), cover, away)
     return colour.astype(np.float32), (outline * smoothstep(-0.004, 0.004, down - waist)).astype(np.float32)
 
 
@@ -96,6 +109,31 @@ def _lower_outline(wearer: Wearer, waist: float) -> Array:
     # Only a skirt fills the gap between the legs.
     nearer = distance_to(lower) < distance_to(wearer.person.regions["background"]) + 0.03 * wearer.torso
     return lower | ((columns >= sides[0]) & (columns <= sides[1]) & (trunk | nearer | (wearer.down < 1.3)))
+
+
+def top_run_on(wearer: Wearer) -> tuple[Array, Array]:
+    """The top that stays on, and where it must reach to meet a new waistband that is lower than the old one."""
+    picture, torso, waist = wearer.person.picture, wearer.torso, wearer.change.waist
+    known = shrink(wearer.kept_top & ~wearer.sleeves, 0.012 * torso)
+    midriff = wearer.person.regions["skin"] & ~wearer.limbs["left"].skin & ~wearer.limbs["right"].skin
+    gap = wearer.trunk.covered & (wearer.down > 0.4) & (wearer.down < waist + 0.15)
+    gap &= distance_to(wearer.kept_top) <= distance_to(large_pieces(midriff & gap, 0.01 * torso**2))
+    return patched(picture, known, grow(gap, 3) & grow(wearer.old, 0.05 * torso), torso, DOWN), matte(gap)
+
+
+def shod(wearer: Wearer, skin: Array, light: Light) -> Array:
+    """The painted `skin`, with plain shoes on feet that a long hem hid."""
+    body, shoes = wearer.body, wearer.person.regions["shoes"]
+    maps = extended(wearer.trunk.spread(np.column_stack([body.rest[:, 1:], body.normals])), wearer.trunk.covered)
+    below = maps[..., 0] - body.rest_marks["left_ankle"][1] - SHOE_TOP - 0.3 * np.clip(-maps[..., 1], 0, 0.1)
+    colour = np.median(wearer.person.picture[shoes], 0) if shoes.sum() > 30 else PLAIN_SHOES
+    leather = shaded(np.broadcast_to(colour, skin.shape), light.on(blur(maps[..., 2:], 0.015 * wearer.torso)) ** 2)
+    return mix(skin, leather, smoothstep(-0.005, 0.005, below) * ~grow(wearer.legs, 0.08 * wearer.torso))
+
+
+def seat(wearer: Wearer) -> Array:
+    """Nor here, on a wearer whose trousers or skirt came off."""
+    return wearer.trunk.covered & (wearer.down > LOWEST_BAND) & (wearer.down < 1 + SEAT - 0.08)
 
 
 def chest(wearer: Wearer) -> Array:

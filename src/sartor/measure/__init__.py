@@ -1,11 +1,12 @@
 """The report's measurements, as pure functions of regions and joints."""
 
 from sartor.measure.arms import shoulder, sleeve, sleeve_class
+from sartor.measure.bottoms import leg_hem, rise
 from sartor.measure.hem import hem
 from sartor.measure.neckline import neckline
 from sartor.measure.scene import Measurement, Scene
 
-__all__ = ["Measurement", "Scene", "measure_all", "sleeve_class"]
+__all__ = ["Measurement", "Scene", "measure_all", "measure_bottom", "sleeve_class"]
 
 
 def measure_all(scene: Scene) -> dict[str, Measurement]:
@@ -19,3 +20,7 @@ def measure_all(scene: Scene) -> dict[str, Measurement]:
         "shoulder_right": shoulder(scene, "right"),
         "sleeve": sleeve(scene),
     }
+
+
+def measure_bottom(scene: Scene) -> dict[str, Measurement]:
+    return {"hem_left": leg_hem(scene, "left"), "hem_right": leg_hem(scene, "right"), "rise": rise(scene)}

@@ -1,6 +1,6 @@
 """Cut a garment out of its photo, and place its invisible wearer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -8,10 +8,12 @@ import numpy as np
 from sartor.arrays import Array, blur, connected_to, extended, grow, large_pieces, resize, shrink, strongest
 from sartor.errors import SartorError
 from sartor.images import Photo
+from sartor.kinds import KINDS
 from sartor.perception.edges import sharpened
+from sartor.perception.kinds import kind_of
 from sartor.perception.layouts import GARMENT, PERSON
 from sartor.perception.network import Network, Reading
-from sartor.skeleton import both_sides
+from sartor.skeleton import SIDE_SIGN, SIDES, both_sides
 from sartor.view import View
 
 SIDE = 392  # pixels: the square in which the head reads a garment
@@ -24,28 +26,42 @@ MIRROR_SAY = 0.5
 LEAST_SHARE = 0.003  # of the photo
 FLAT = 2.5 / 255  # how far a flat backdrop's colour may vary
 WORN_SKIN = 0.01  # of the picture
-DOUBTFUL = 0.72  # confidence
+DOUBTFUL, HOODED = 0.72, 0.55  # confidence
+# A coat's wearer, across and down from between the tops of its sleeves, in the widths between them.
+BY_TIPS = {"neck": (0.18, -0.16), "tip": (0.47, -0.03), "armpit": (0.5, 0.38), "hip": (0.24, 1.2)}
 BACKDROP = 235  # the grey put behind a cut-out, so that a white one shows
+
+
+class WornGarmentError(SartorError):
+    """Somebody wears it."""
 
 
 @dataclass(frozen=True)
 class Garment:
     """One garment, in the pixels of `picture`."""
 
-    category: str
+    kind: str  # one of KINDS
     lies_flat: bool  # rather than on an invisible mannequin
     picture: Array  # uint8 RGB
     chances: Array  # (height, width, regions), which may be smaller than `picture`
     wearer: dict[str, Array]
     confidence: float  # in where the wearer's shoulders are, from 0 to 1
+    fit: dict[str, float] = field(default_factory=dict)  # what was measured on a real wearer
+
+    @property
+    def category(self) -> str:
+        return KINDS[self.kind].category
 
     def chance(self, *regions: str) -> Array:
         return self.chances @ np.isin(GARMENT.regions, regions).astype(np.float32)
 
 
-def see_garment(network: Network, photo: Photo) -> Garment:
-    """A phone that points at the floor cannot tell which way is up, so a doubtful photo is tried turned too."""
-    garment = _see_upright(network, photo)
+def see_garment(network: Network, photo: Photo, named: str | None = None) -> Garment:
+    """`named` is its category or kind, if that is known.
+
+    A phone that points at the floor cannot tell which way is up, so a doubtful photo is tried turned too.
+    """
+    garment = _see_upright(network, photo, named)
     if garment.confidence > DOUBTFUL or garment.category == "bottom":
         return garment
     small = View.whole(photo.pixels.shape, min(WORKING_SIDE / max(photo.pixels.shape), 1))
@@ -53,7 +69,9 @@ def see_garment(network: Network, photo: Photo) -> Garment:
     turned = (_turned(thumbnail, turns) for turns in range(4))
     scores = [_confidence(_read(network, each, View.whole(each.pixels.shape))[0]) for each in turned]
     best = int(np.argmax(scores))
-    return _see_upright(network, _turned(photo, best)) if scores[best] > max(scores[0] + 0.2, DOUBTFUL) else garment
+    return (
+        _see_upright(network, _turned(photo, best), named) if scores[best] > max(scores[0] + 0.2, DOUBTFUL) else garment
+    )
 
 
 def _turned(photo: Photo, quarters: int) -> Photo:
@@ -72,7 +90,9 @@ def read_closely(network: Network, photo: Photo) -> tuple[Reading, View]:
         reading, seen = _read(network, photo, view)
         mask = reading.regions[..., 0] < 0.5
         if reading.kinds["nothing"] > 0.5 or mask.mean() < LEAST_SHARE:
-            raise SartorError(f"Found no garment in {photo.name}; use a photo of one top, whole and from the front.")
+            raise SartorError(
+                f"Found no garment in {photo.name}; use a photo of one garment, whole and from the front."
+            )
         x, y, width, height = cv2.boundingRect(large_pieces(mask, 0.1 * mask.sum()).astype(np.uint8))
         corners = seen.to_photo(2.0 * np.array([(x, y), (x + width, y + height)]))
         view = View.around(corners + MARGIN * np.ptp(corners, axis=0).max() * np.array([[-1], [1]]), photo.pixels.shape)
@@ -81,7 +101,7 @@ def read_closely(network: Network, photo: Photo) -> tuple[Reading, View]:
     return reading, seen
 
 
-def _see_upright(network: Network, photo: Photo) -> Garment:
+def _see_upright(network: Network, photo: Photo, named: str | None) -> Garment:
     reading, seen = read_closely(network, photo)
     working, texture = (
         View.around(seen.corners, photo.pixels.shape, min(side / max(seen.full_shape), 1))
@@ -97,11 +117,14 @@ def _see_upright(network: Network, photo: Photo) -> Garment:
         parts = resize(reading.regions[..., 1:].copy(), working.shape) + 1e-9
         chances = np.dstack([1 - cover, cover[..., None] * parts / parts.sum(-1, keepdims=True)])
     wearer = {name: texture.from_photo(seen.to_photo(point[:2])) for name, point in reading.points.items()}
-    kinds = reading.kinds | {"top": reading.kinds["top"] + reading.kinds["flat top"]}
-    category = max(("top", "bottom", "dress"), key=kinds.__getitem__)
+    kind = kind_of(reading, named)
+    if kind == "coat" and _confidence(reading) < HOODED:
+        wearer |= _by_sleeves(chances, texture.shape[0] / len(chances))
     return Garment(
-        category,
-        reading.kinds["flat top"] > reading.kinds["top"],
+        kind,
+        reading.kinds["flat top"] > reading.kinds["top"]
+        if KINDS[kind].category == "top"
+        else not _is_plain(picture, chances),
         texture.of(photo.pixels),
         chances,
         wearer,
@@ -130,6 +153,29 @@ def _doubted(chances: Array, reading: Reading) -> Array:
     chances[..., front] -= moved
     chances[..., inside] += moved
     return chances
+
+
+def _by_sleeves(chances: Array, zoom: float) -> dict[str, Array]:
+    """The wearer of a coat whose hood the head took for shoulders, placed by where its two sleeves begin."""
+    sleeves = [chances[..., GARMENT.regions.index(f"{side}_sleeve")] > 0.5 for side in SIDES]
+    if min(sleeve.mean() for sleeve in sleeves) < LEAST_SHARE:
+        return {}
+    points = [np.argwhere(large_pieces(sleeve, 0.4 * sleeve.sum()))[:, ::-1] for sleeve in sleeves]
+    if not all(map(len, points)):
+        return {}
+    tips = np.array([each[each[:, 1] <= np.quantile(each[:, 1], 0.01)].mean(0) for each in points]) * zoom
+    middle, width = np.array([tips[:, 0].mean(), tips[:, 1].min()]), tips[0, 0] - tips[1, 0]
+    return {
+        f"{side}_{name}": middle + width * np.array([sign * across, down])
+        for name, (across, down) in BY_TIPS.items()
+        for side, sign in SIDE_SIGN.items()
+    }
+
+
+def _is_plain(picture: Array, chances: Array) -> bool:
+    """Whether the backdrop is a studio's. The head tells a flat garment from one on a mannequin only for tops."""
+    backdrop = picture[::3, ::3][chances[::3, ::3, 0] > 0.9]
+    return not len(backdrop) or bool(np.quantile(strongest(np.abs(backdrop - np.median(backdrop, 0))), 0.8) < FLAT)
 
 
 def _keyed(picture: Array, chances: Array) -> Array:
@@ -176,7 +222,7 @@ def _read(network: Network, photo: Photo, box: View) -> tuple[Reading, View]:
     square = cv2.copyMakeBorder(_shown(photo, view), top, top, left, left, cv2.BORDER_REPLICATE)
     reading, as_person = network.read_with([GARMENT, PERSON], square)
     if as_person.kinds["somebody"] > 0.9 and as_person.regions[..., PERSON.regions.index("skin")].mean() > WORN_SKIN:
-        raise SartorError(f"{photo.name} shows a garment on a person; use a photo of the garment alone.")
+        raise WornGarmentError(f"{photo.name} shows a garment on a person; use a photo of the garment alone.")
     regions = reading.regions[top // 2 : (SIDE - top) // 2, left // 2 : (SIDE - left) // 2]
     points = {name: point - [left, top, 0, 0] for name, point in reading.points.items()}
     return replace(reading, regions=regions, points=points), view

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sartor.arrays import Array
+from sartor.arrays import Array, in_frame
 from sartor.errors import SartorError
 from sartor.images import Photo
 from sartor.perception.layouts import PERSON
@@ -16,8 +16,13 @@ WORKING_TORSO = 380  # pixels, at the most
 LEAST_TORSO = 40  # pixels
 SIMILAR_SIZE = 0.6  # of the largest person's torso
 AROUND_CHEST = np.array([(-1.15, -1.3), (1.15, 3.3)])  # torso lengths
+BELOW_KNEE = 0.2  # torso lengths
 EDGE_REACH = 0.018  # torso lengths
 REGION = {name: index for index, name in enumerate(PERSON.regions)}
+
+
+class SeveralPeopleError(SartorError):
+    """None of them was chosen."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,12 @@ class Person:
     def pose(self) -> Pose:
         return Pose(self.skeleton, self.depths, self.confidence)
 
+    @property
+    def shows_knees(self) -> bool:
+        """With room below them: knees that are out of the picture are guessed to be at its edge."""
+        knees = np.array([self.skeleton["left_knee"], self.skeleton["right_knee"]])
+        return bool(in_frame(self.picture.shape, knees + BELOW_KNEE * self.skeleton.spine).all())
+
     def chance(self, *regions: str) -> Array:
         return self.chances @ np.isin(PERSON.regions, regions).astype(np.float32)
 
@@ -61,7 +72,7 @@ def chosen(people: list[tuple[float, float]], photo: Photo, index: int | None) -
     largest = max(size for _, size in people)
     near = sorted((x, number) for number, (x, size) in enumerate(people) if size > SIMILAR_SIZE * largest)
     if index is None and len(near) > 1:
-        raise SartorError(
+        raise SeveralPeopleError(
             f"{photo.name} shows {len(near)} people; choose one with --person-index "
             f"(0 is the leftmost, {len(near) - 1} the rightmost), or crop the photo."
         )

@@ -7,7 +7,7 @@ import numpy as np
 
 from sartor.arrays import Array, in_frame
 from sartor.body.model import body_model
-from sartor.drape.form import Form
+from sartor.body.posed import Body
 from sartor.drape.rings import sections
 from sartor.drape.tubes import GIRTH_LEVELS, seam
 from sartor.errors import SartorError
@@ -34,9 +34,9 @@ class Sized:
 
 
 class Tape:
-    def __init__(self, form: Form, shape: tuple[int, ...], build: Build) -> None:
+    def __init__(self, body: Body, skeleton: Skeleton, shape: tuple[int, ...], build: Build) -> None:
         """`shape` is that of the picture."""
-        self.body, self.skeleton, self.build = form.body, form.skeleton, build.cm
+        self.body, self.skeleton, self.build = body, skeleton, build.cm
         self.sees_feet = all(in_frame(shape, self.skeleton[f"{side}_ankle"]) for side in SIDES)
 
     @cached_property

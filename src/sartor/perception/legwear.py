@@ -1,0 +1,85 @@
+"""Mend the regions of the legs, which matter once trousers or a skirt come off."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from sartor.arrays import Array, connected_to, grow, large_pieces, local_mean, pixel_grid
+from sartor.perception.edges import colour_shares
+from sartor.perception.person import REGION, Person
+from sartor.skeleton import SIDES, other_side
+
+FALSE_TOP = 6  # how many times commoner a colour is below the hips than on the chest
+# In torso lengths.
+SAMPLE = 0.15  # square: enough cloth to know its colours
+KNEES = 1.75  # below the shoulders: no boot is higher
+RIP = 0.03  # square: skin that is smaller, and away from the feet and hands, shows through a tear or lace
+NEAR_HAND = 0.25
+SOLE = 0.17  # below the ankle
+
+
+def with_legwear_settled(person: Person) -> Person:
+    skeleton, chances = person.skeleton, person.chances.copy()
+    if not person.shows_knees:
+        return person
+    grid = pixel_grid(chances.shape)
+    down, shoes, skin = skeleton.locate(grid)[..., 1], person.regions["shoes"], person.regions["skin"]
+
+    def move(where: Array, names: tuple[str, ...], heir: str) -> None:
+        for name in names:
+            chances[where, REGION[heir]] += chances[where, REGION[name]]
+            chances[where, REGION[name]] = 0
+
+    # A patch of "top" that has the colours of the skirt, and not of the chest, is the skirt's.
+    top, below = person.regions["top"], person.mask("bottom", "dress") & (down > 1)
+    if below.sum() > SAMPLE * skeleton.torso**2 and (doubted := top & (down > 0.7)).any():
+        guides = np.dstack([top & (down < 0.7), below])
+        of_top, of_skirt = colour_shares(person.picture, guides, np.argwhere(doubted)).T
+        doubted[doubted] = of_skirt > FALSE_TOP * (of_top + 2e-4)
+        doubted = connected_to(top & (local_mean(doubted, top, 0.03 * skeleton.torso) > 0.6), grow(below, 3))
+        move(grow(doubted, 2), ("top",), "dress" if person.regions["dress"].any() else "bottom")
+
+    # A boot is one piece up to its top, though black leather and black tights look alike.
+    shins = {side: _shin_x(person, side) for side in SIDES}
+    for side in SIDES:
+        own = np.abs(grid[..., 0] - shins[side]) <= np.abs(grid[..., 0] - shins[other_side(side)])
+        leg = own & (down > KNEES) & person.mask("shoes", "bottom")
+        votes = (leg & shoes).sum(1) / np.maximum(leg.sum(1), 1) - 0.4 * leg.any(1)
+        votes[~leg.any(1) & (down.mean(1) > KNEES)] = -0.05
+        rim = int(uniform_filter1d(votes, 3)[::-1].cumsum()[::-1].argmax())
+        if (leg & shoes)[rim:].any():
+            move(grow(leg, 2) & own & (grid[..., 1] >= rim + 0.05 * skeleton.torso), ("bottom",), "shoes")
+            above = grow(leg, 2) & own & (grid[..., 1] < rim - 0.02 * skeleton.torso)
+            move(above & connected_to(grow(leg, 2), person.regions["bottom"]) & ~grow(skin, 4), ("shoes",), "bottom")
+
+    hands = np.any(
+        [np.linalg.norm(grid - skeleton[f"{side}_hand"], axis=-1) < NEAR_HAND * skeleton.torso for side in SIDES], 0
+    )
+    scraps = skin & ~large_pieces(skin, RIP * skeleton.torso**2) & (down > 1.2)
+    scraps &= ~connected_to(scraps, grow(shoes, 0.05 * skeleton.torso) | hands | (down > KNEES + 0.7))
+    move(grow(connected_to(scraps, grow(person.mask("bottom", "dress"), 2)), 2), ("skin",), "bottom")
+    return _with_feet_on_the_floor(replace(person, chances=chances))
+
+
+def _shin_x(person: Person, side: str) -> Array:
+    """(rows, 1): the leg's x at each row of the picture."""
+    leg = person.skeleton.along_leg(side, np.linspace(0, 2.5, 26))
+    return np.interp(np.arange(len(person.picture)), np.maximum.accumulate(leg[:, 1]), leg[:, 0])[:, None]
+
+
+def _with_feet_on_the_floor(person: Person) -> Person:
+    """An ankle under a floor-length hem is guessed too high."""
+    skeleton = person.skeleton
+    joints: dict[str, Array] = {}
+    for side in SIDES:
+        (x, y), reach = skeleton[f"{side}_ankle"], SOLE * skeleton.torso
+        below = np.s_[max(int(y), 0) :, max(int(x - reach / 2), 0) : max(int(x + reach / 2), 0)]
+        cloth = person.mask("bottom", "dress")[below].any(1)
+        if cloth.any() and (floor := y + np.flatnonzero(cloth)[-1]) - y > reach:
+            drop = np.array([0, floor - 0.6 * reach - y])
+            joints |= {
+                f"{side}_ankle": skeleton[f"{side}_ankle"] + drop,
+                f"{side}_knee": skeleton[f"{side}_knee"] + drop / 2,
+            }
+    return replace(person, skeleton=replace(skeleton, joints=skeleton.joints | joints))
