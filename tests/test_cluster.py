@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -39,6 +40,7 @@ def cluster():
         # Without this file, Ray asks the clouds' metadata services where it runs, even with usage reporting off.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
         environment = os.environ | {"HOME": home, "HF_HOME": HF_HOME, "OMP_NUM_THREADS": str(torch.get_num_threads())}
+        environment["RAY_worker_niceness"] = "0"  # or tests that run alongside would starve the workers
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen([sys.executable, "-c", START, home], cwd=home, env=environment, **pipes) as head:
             address = head.stdout.readline().strip()
@@ -91,6 +93,12 @@ def test_a_prepared_set_equals_the_local_one(cluster, photos):
     outcome = prepare(Path("pairs.csv"), Path("remote/set"), workers=1, ray=cluster[0])
     assert outcome == prepare(Path("pairs.csv"), Path("local/set"))
     assert (outcome.pairs, files("remote")) == (1, files("local"))
+
+
+def test_an_address_with_no_cluster_is_refused_at_once(photos):
+    with socket.socket() as deaf, pytest.raises(SartorError, match="Could not join"):
+        deaf.bind(("127.0.0.1", 0))
+        batch(Path(), [Path("person.jpg")], Path("out"), ray=f"127.0.0.1:{deaf.getsockname()[1]}")
 
 
 def test_without_ray_the_extra_is_named(photos, monkeypatch):

@@ -2,11 +2,13 @@
 
 import logging
 import os
+import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
 from importlib.metadata import version
 from typing import Any
+from urllib.parse import urlsplit
 
 import ray
 from ray.exceptions import RayError, RayTaskError
@@ -14,6 +16,7 @@ from ray.exceptions import RayError, RayTaskError
 from sartor.errors import MachineError, SartorError
 
 CORES = 2  # for each worker
+KNOCK_SECONDS = 10
 RETRIES = 3  # of an item whose worker died
 
 
@@ -74,6 +77,7 @@ def _connected(address: str) -> Iterator[None]:
         raise SartorError("--ray takes the address of a running cluster; start one with `ray start --head`.")
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     try:
+        _knock(address)
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (OSError, ValueError, RuntimeError, ImportError) as error:
         raise MachineError(f"Could not join a Ray cluster at {address} ({str(error).splitlines()[0]}).") from error
@@ -81,3 +85,10 @@ def _connected(address: str) -> Iterator[None]:
         yield
     finally:
         ray.shutdown()
+
+
+def _knock(address: str) -> None:
+    """Ray itself goes on trying a wrong address for many minutes."""
+    url = urlsplit(address if "://" in address else f"//{address}")
+    if url.port:
+        socket.create_connection((url.hostname, url.port), KNOCK_SECONDS).close()
