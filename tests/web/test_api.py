@@ -82,6 +82,13 @@ def test_measure_gives_what_python_does(tailor):
     assert (seen["measurements"], Fit(**seen["fit"])) == (tailor.measure(PERSON).values, tailor.measure(PERSON).fit)
 
 
+def test_each_category_is_offered_only_what_it_takes(client):
+    top, bottom = (client.get("/v1/controls").json()["fits"][name] for name in ("top", "bottom"))
+    assert ("rise" in top["controls"], top["controls"]["hem"]["least"]) == (False, -0.5)
+    assert (list(bottom["controls"]), bottom["styles"]) == (["hem", "rise", "ease"], {"tuck": ["out", "in"]})
+    assert list(bottom["controls"]["hem"]["names"]) == ["thigh", "knee", "midi", "ankle"]
+
+
 def test_a_chart_comes_back_in_centimetres_or_is_refused_by_its_own_name(client):
     sizes = client.post("/v1/chart", files={"chart": b"Size;Half chest (in)\nM;20,5"}).json()["sizes"]
     assert sizes == [{"name": "M", "chest": 104.14}]

@@ -14,6 +14,7 @@ from sartor.encoding import encoded
 from sartor.errors import MachineError, SartorError
 from sartor.fit import Fit
 from sartor.images import Photo, PhotoFile, read_photo
+from sartor.kinds import CATEGORIES, KINDS
 from sartor.pages import THUMBNAIL
 from sartor.sample import INSET
 from sartor.size_notes import size_notes
@@ -60,9 +61,7 @@ class Dressed:
 
 class Dresser:
     def __init__(self, settings: Settings, device: str | None, people: int) -> None:
-        from sartor.tailor import CATEGORIES
-
-        self._settings, self._categories = settings, CATEGORIES
+        self._settings = settings
         self._tailor = sartor.Tailor(engine=settings.engine, device=device, adapters=settings.adapters)
         # Each garment goes on every person in turn, so a shorter memory would perceive them all anew each time.
         self._tailor._memory |= {kind: LRUCache(people + 1) for kind in ("person", "stage")}
@@ -74,7 +73,7 @@ class Dresser:
             person,
             garment,
             order.fit,
-            category=category if category in self._categories else None,
+            category=category if category in (*CATEGORIES, *KINDS) else None,
             person_index=self._settings.person_index,
             size=order.size,
             build=order.build,

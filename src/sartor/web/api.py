@@ -10,16 +10,17 @@ from starlette.datastructures import FormData
 
 from sartor.errors import SartorError
 from sartor.images import read_photo
+from sartor.kinds import CATEGORIES
 from sartor.pages import inline
 from sartor.sample import LOOKS, PERSON
 from sartor.sizes import read_chart
 from sartor.sizes.size import BUILD_RANGES, SIZE_RANGES
-from sartor.tailor import CATEGORIES
 from sartor.web import fits
 from sartor.web.dressing import MEDIA, Dressing
 from sartor.web.limits import MOST_MEGABYTES
 from sartor.web.refusals import ERRORS, Refusal
 from sartor.web.schemas import (
+    NAMED_KINDS,
     Chart,
     ChartForm,
     Error,
@@ -69,7 +70,7 @@ router = APIRouter(
 
 @router.post("/try-on", response_model=TriedOn, responses=OR_A_PICTURE)
 async def try_on(form: Annotated[TryOnForm, File()], request: Request, room: Room) -> TriedOn | Response:
-    """Dress a person in a garment, and measure the result. With `Accept: image/*` the answer is the picture alone."""
+    """Dress a person in a garment, and measure the result. With Accept: image/*, the answer is the picture alone."""
     return await room.in_turn(request, Dressing(room, form, request, [form.size] if form.size else []).one)
 
 
@@ -133,13 +134,12 @@ async def drop_photo(id: str, room: Room) -> None:
 
 @router.get("/controls")
 async def controls() -> Offer:
-    """The fit's controls, the categories and the sample photos."""
+    """The fit's controls for each category, and the sample photos."""
     samples = {"person": {"Figure": PERSON}, "garment": {look.title: look.garment for look in LOOKS}}
     return Offer.model_validate(
         {
-            "controls": fits.controls(),
-            "styles": fits.styles(),
-            "categories": CATEGORIES,
+            "fits": {category: fits.offered(category) for category in CATEGORIES},
+            "categories": NAMED_KINDS,
             "build": list(BUILD_RANGES),
             "size_figures": list(SIZE_RANGES),
             "samples": {

@@ -3,13 +3,16 @@
 import codecs
 import shlex
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, get_type_hints
 
 from fastapi import UploadFile
 from pydantic import ConfigDict, ValidationError, create_model
 
+from sartor.drape.plan import ONLY_ON_TOPS
 from sartor.errors import SartorError
-from sartor.fit import CONTROLS, STYLES, TUCKS, Fit
+from sartor.fit import CONTROLS, STYLES, TUCKS, Control, Fit, both_of
+from sartor.kinds import SEAT
 from sartor.skeleton import SIDES
 from sartor.web.refusals import Refusal
 
@@ -53,23 +56,20 @@ def _flags(values: Mapping[str, Any]) -> Iterator[str]:
             yield f"--{flag}={value}"
 
 
-def controls() -> dict[str, dict[str, Any]]:
+def offered(category: str) -> dict[str, dict[str, Any]]:
+    """The controls and styles that a garment of this category takes."""
+    bottom = category == "bottom"
+    unusable = set(map(both_of, ONLY_ON_TOPS)) if bottom else {"rise"}
+    controls = CONTROLS | ({"hem": replace(CONTROLS["hem"], least=SEAT)} if bottom else {})
+    tucks = [tuck for tuck in TUCKS if not (bottom and tuck == "front")]
+    styles = {"tuck": tucks, **{name: [True] for name in STYLES if UNSET[name] is False}}
     return {
-        name: {
-            "unit": control.unit,
-            "least": control.least,
-            "most": control.most,
-            "names": dict(control.names),
-            "rows": _rows(name),
-        }
-        for name, control in CONTROLS.items()
+        "controls": {name: _described(name, control) for name, control in controls.items() if name not in unusable},
+        "styles": {name: values for name, values in styles.items() if name not in unusable},
     }
 
 
-def _rows(control: str) -> list[str]:
-    sides = [name for side in SIDES if (name := f"{control}_{side}") in UNSET]
-    return [] if control in STYLES else sides or [control]
-
-
-def styles() -> dict[str, list[str] | list[bool]]:
-    return {"tuck": list(TUCKS), **{name: [True] for name in STYLES if UNSET[name] is False}}
+def _described(name: str, control: Control) -> dict[str, Any]:
+    sides = [field for side in SIDES if (field := f"{name}_{side}") in UNSET]
+    names = {word: value for word, value in control.names.items() if control.held(value) == value}
+    return vars(control) | {"names": names, "rows": [] if name in STYLES else sides or [name]}

@@ -5,11 +5,12 @@ from typing import Any, Literal
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
+from sartor.kinds import CATEGORIES, KINDS
 from sartor.results import Row
-from sartor.tailor import CATEGORIES
 
 SIDES = (256, 8192)  # pixels: the range of `max_side`
 MOST_SIZES = 12
+NAMED_KINDS = list(dict.fromkeys((*CATEGORIES, *KINDS)))
 
 
 class Form(BaseModel):
@@ -22,7 +23,7 @@ class PhotoForm(Form):
 
 class MeasureForm(Form):
     person: UploadFile | None = Field(None, description="A photo of one adult, from the front.")
-    person_id: str | None = Field(None, description="In place of `person`: an id from /v1/photos.")
+    person_id: str | None = Field(None, description="In place of person: an id from /v1/photos.")
     person_index: int | None = Field(None, ge=0, description="Which of several people, from 0 at the left.")
     max_side: int | None = Field(
         None, ge=SIDES[0], le=SIDES[1], description="First reduce the person's photo to this many pixels, for speed."
@@ -39,19 +40,19 @@ class ChartForm(ChartReading):
 
 
 class DressingForm(ChartReading, MeasureForm):
-    garment: UploadFile | None = Field(None, description="A photo of one garment, from the front.")
-    garment_id: str | None = Field(None, description="In place of `garment`: an id from /v1/photos.")
+    garment: UploadFile | None = Field(None, description="A photo of one garment from the front, alone or worn.")
+    garment_id: str | None = Field(None, description="In place of garment: an id from /v1/photos.")
     fit: str | UploadFile | None = Field(
         None, description='JSON, as in {"hem": "hip", "sleeve": 0.5}. /v1/controls gives the fields and their ranges.'
     )
-    category: str | None = Field(None, description=f"One of {', '.join(CATEGORIES)}, if the garment is misread.")
+    category: str | None = Field(None, description=f"One of {', '.join(NAMED_KINDS)}, if the garment is misread.")
     output_format: Literal["jpeg", "jpg", "png", "webp", "avif"] | None = Field(
         None, description="By default, the type that Accept names, or JPEG."
     )
     height: str | None = Field(None, description="The person's, which a size needs: 172, 68in or 5ft8.")
     chest: str | None = Field(None, description="The person's girths. Those left out are estimated from the photo.")
-    waist: str | None = None
-    hip: str | None = None
+    waist: str | None = Field(None, description="As chest.")
+    hip: str | None = Field(None, description="As chest.")
 
 
 class TryOnForm(DressingForm):
@@ -78,6 +79,7 @@ class Kept(BaseModel):
 class Measured(BaseModel):
     measurements: dict[str, float | None] = Field(description="Null where it cannot be seen.")
     fit: dict[str, float] = Field(description="The same, held to the allowed ranges, as /v1/try-on takes it.")
+    bottom: dict[str, float | None] = Field(description="The hems and the rise of trousers or a skirt.")
     sleeve_class: str | None
     keypoints: dict[str, tuple[float, float]] = Field(description="COCO's joints that lie in the photo, as x and y.")
     width: int = Field(description="Of the photo that was measured, in pixels.")
@@ -116,10 +118,14 @@ class Control(BaseModel):
     rows: list[str] = Field(description="Its rows in the report. Each is a field of the fit too.")
 
 
-class Offer(BaseModel):
+class FitOffer(BaseModel):
     controls: dict[str, Control] = Field(description="The numeric fields of the fit.")
     styles: dict[str, list[str] | list[bool]] = Field(description="Its other fields, and what each may be set to.")
-    categories: list[str]
+
+
+class Offer(BaseModel):
+    fits: dict[str, FitOffer] = Field(description="By a result's category: its controls with their ranges, and styles.")
+    categories: list[str] = Field(description="What a request's category may be.")
     build: list[str] = Field(description="The person's measurements.")
     size_figures: list[str] = Field(description="The measurements that a size may have.")
     samples: dict[str, dict[str, str]] = Field(description="For person and garment: each sample's title and path.")

@@ -2,12 +2,20 @@
 export class Fit {
   asked = {};
   report = null;
-  category = null;
+  category = "top";
   apart = new Set(); // the controls whose left and right are set separately
 
   // `onChange` is told whether the user has let go.
-  constructor(controls, onChange) {
-    Object.assign(this, { controls, onChange });
+  constructor(offers, onChange) {
+    Object.assign(this, { offers, onChange });
+  }
+
+  get controls() {
+    return this.offers[this.category].controls;
+  }
+
+  get styles() {
+    return this.offers[this.category].styles;
   }
 
   control(field) {
@@ -16,12 +24,6 @@ export class Fit {
 
   fields(name) {
     return this.apart.has(name) ? this.controls[name].rows : [name];
-  }
-
-  // Whether the garment has this edge. What is not measured has no rows.
-  applies(name) {
-    const { rows } = this.controls[name];
-    return !this.report || !rows.length || rows[0] in this.report;
   }
 
   own(field) {

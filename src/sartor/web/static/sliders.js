@@ -3,9 +3,19 @@ import { $, element, figure, title } from "./dom.js";
 
 const STEP = 0.01;
 
-// Gives the function that brings them all up to date with `fit`.
-export function buildSliders(fit, styles) {
+// Gives the function that brings them up to date with `fit`. Each category of garment has its own.
+export function sliders(fit) {
+  let [category, updates] = [null, []];
+  return () => {
+    if (category !== fit.category) [category, updates] = [fit.category, build(fit)];
+    updates.forEach((update) => update());
+  };
+}
+
+function build(fit) {
   const updates = [];
+  $("#sliders").replaceChildren();
+  $("#styles").replaceChildren();
   for (const [name, control] of Object.entries(fit.controls)) {
     const sides = control.rows.length > 1 ? control.rows : [];
     const box = element("div", { className: "control" });
@@ -16,14 +26,13 @@ export function buildSliders(fit, styles) {
       box.append(slider);
     }
     box.append(chips(fit, name, () => fit.fields(name), Object.entries(control.names), updates));
-    updates.push(() => (box.hidden = !fit.applies(name)));
     $("#sliders").append(box);
   }
-  for (const [name, values] of Object.entries(styles)) {
+  for (const [name, values] of Object.entries(fit.styles)) {
     const options = values.map((value) => [value === true ? "yes" : value, value]);
     $("#styles").append(element("div", { className: "control" }, title(name), chips(fit, name, () => [name], options, updates)));
   }
-  return () => updates.forEach((update) => update());
+  return updates;
 }
 
 function sliderFor(fit, field, updates) {

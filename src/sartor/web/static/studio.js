@@ -7,7 +7,7 @@ import { calm, complain, during } from "./notices.js";
 import { acceptDropsAndPastes, Slot } from "./photos.js";
 import { showCommand, showReport } from "./report.js";
 import { centreSizesOn, Sizes } from "./sizes.js";
-import { buildSliders } from "./sliders.js";
+import { sliders } from "./sliders.js";
 
 // The picture's longer side in pixels. A download has the photo's own size.
 const DRAGGING = 512;
@@ -18,8 +18,8 @@ const offer = await call("/v1/controls").catch((error) => {
   throw error;
 });
 const [person, garment] = ["person", "garment"].map((role) => new Slot(role, offer, photoChanged));
-const fit = new Fit(offer.controls, (settled) => want(settled ? AT_REST : DRAGGING));
-const [handles, updateSliders] = [new Handles(fit), buildSliders(fit, offer.styles)];
+const fit = new Fit(offer.fits, (settled) => want(settled ? AT_REST : DRAGGING));
+const [handles, updateSliders] = [new Handles(fit), sliders(fit)];
 const sizes = new Sizes(offer, () => fit.category, compareSizes);
 
 let pairing = 0; // counts the pairs of photos, so that an answer about an earlier pair is dropped
@@ -39,7 +39,7 @@ function photoChanged(slot) {
   if (slot === garment) {
     fit.clear();
     const kinds = offer.categories.map((name) => [name, title(name)]);
-    if (garment.menu.hidden) garment.choose("Kind of garment", [["", "Detect its kind"], ...kinds]);
+    if (garment.menu.hidden) garment.choose("Kind of garment", [["", "Auto"], ...kinds]);
   } else {
     $("#before").src = person.photo.preview;
     $("#frame").style.setProperty("--ratio", person.photo.width / person.photo.height);
@@ -79,7 +79,7 @@ async function draw(side, mine) {
   calm();
   // The server reads the small photo now, and not when the first drag begins.
   if (!shown.fit && Math.max(result.width, result.height) > DRAGGING) ask("/v1/try-on", { ...fields, max_side: DRAGGING }).catch(() => {});
-  if (!fields.category) garment.menu.options[0].text = `${title(result.category)}, as detected`;
+  if (!fields.category) garment.menu.options[0].text = `Auto: ${result.category}`;
   shown.fit = { path: "/v1/try-on", fields, side, result };
   Object.assign(fit, { report: result.report, category: result.category });
   Object.assign($("#after"), { src: result.image, hidden: false });
