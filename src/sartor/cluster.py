@@ -56,15 +56,14 @@ def remote_workers(
     """A worker for each free GPU or, without any, for each two free cores. One that dies is replaced."""
     with _connected(address):
         free, machines = ray.available_resources(), [node for node in ray.nodes() if node["Alive"]]
+        needs: dict[str, Any]
         if free.get("GPU", 0) >= 1 and device != "cpu":
             needs, count = {"num_gpus": 1}, int(free["GPU"])
         else:
             sizes = [int(node["Resources"].get("CPU", 0)) for node in machines]
             cores = max(min(CORES, max(sizes), int(free.get("CPU", 0))), 1)
-            needs, count = (
-                {"num_cpus": cores},
-                min(sum(size // cores for size in sizes), int(free.get("CPU", 0)) // cores),
-            )
+            needs = {"num_cpus": cores, "runtime_env": {"env_vars": {"CUDA_VISIBLE_DEVICES": ""}}}  # they are others'
+            count = min(sum(size // cores for size in sizes), int(free.get("CPU", 0)) // cores)
         if not count:
             raise MachineError(f"The Ray cluster at {address} has no free core; add a machine, or wait for its work.")
         host = ray.remote(_Host).options(max_restarts=-1, max_task_retries=RETRIES, **needs)

@@ -21,6 +21,7 @@ MOST_MEGAPIXELS = 64  # of 2**20 pixels each, which admits cameras sold as 64 MP
 MOST_MEGABYTES = 512  # of a file that is read into memory; 64 megapixels of 16-bit TIFF fit
 LEAST_SIDE = 64  # pixels
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
+SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".avif", ".heic", ".heif", ".tif", ".tiff", ".bmp", ".gif"}
 
 pi_heif.register_heif_opener()
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from charset_normalizer import from_bytes
 
@@ -30,20 +31,37 @@ def read_rows(
     """
     text, choices = _text(path), [(each,) if isinstance(each, str) else each for each in needed]
     name_of = {header: name for name, headers in columns.items() for header in headers}
-    try:
-        for delimiter in ",;\t|":
-            rows = enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True), 1)
-            for _, cells in islice(rows, TITLE_ROWS):
-                names = [name_of.get(plain_header(cell)) for cell in cells]
-                if all(any(name in names for name in choice) for choice in choices):
-                    if twice := [name for name in names if name and names.count(name) > 1]:
-                        raise SartorError(f"{path} has two columns for {twice[0]}; remove one.")
-                    names = names[: max(place for place, cell in enumerate(cells, 1) if cell.strip())]
-                    found = {number: _row(names, row, SURPLUS in columns) for number, row in rows if row != cells}
-                    return {number: row for number, row in found.items() if any(row.values())}
-    except csv.Error as error:
-        raise SartorError(f"Could not read {path} as CSV ({error}).") from error
+    for delimiter in ",;\t|":
+        head = islice(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True), TITLE_ROWS)
+        for place, cells in enumerate(head, 1):
+            names = [name_of.get(plain_header(cell)) for cell in cells]
+            if all(any(name in names for name in choice) for choice in choices):
+                if twice := [name for name in names if name and names.count(name) > 1]:
+                    raise SartorError(f"{path} has two columns for {twice[0]}; remove one.")
+                names = names[: max(column for column, cell in enumerate(cells, 1) if cell.strip())]
+                rows = enumerate(_cells(path, text, delimiter, place), place + 1)
+                found = {number: _row(names, row, SURPLUS in columns) for number, row in rows if row != cells}
+                return {number: row for number, row in found.items() if any(row.values())}
     raise SartorError(f"{path} needs a header row with the columns {' and '.join(each[0] for each in choices)}.")
+
+
+def _cells(path: Path, text: str, delimiter: str, skipped: int) -> list[list[str]]:
+    """Read leniently, a quote that is never closed would swallow the rows after it."""
+    lines, rows = io.StringIO(re.sub(rf'" +(?=[{delimiter}\r\n]|$)', '"', text), newline=""), list[list[str]]()
+    options: dict[str, Any] = {"delimiter": delimiter, "skipinitialspace": True}
+    list(islice(csv.reader(lines, **options), skipped))
+    start = lines.tell()
+    try:
+        rows.extend(csv.reader(lines, strict=True, **options))
+    except csv.Error:
+        if delimiter != "\t":
+            raise SartorError(
+                f"Row {skipped + len(rows) + 1} of {path} has a stray quotation mark; remove it, or save the file "
+                "from a spreadsheet."
+            ) from None
+        lines.seek(start)  # Google's feeds may leave their cells unquoted
+        return list(csv.reader(lines, quoting=csv.QUOTE_NONE, **options))
+    return rows
 
 
 def plain_header(text: str) -> str:
@@ -67,14 +85,14 @@ def _row(names: list[str | None], cells: list[str], surplus: bool) -> dict[str, 
     return row | {SURPLUS: " ".join(cells[len(names) :]).strip()} if surplus else row
 
 
-def check_size(path: Path) -> None:
+def check_file_size(path: Path) -> None:
     if path.stat().st_size > MOST_MEGABYTES * 2**20:
         raise SartorError(f"{path} is larger than {MOST_MEGABYTES} MB; split it.")
 
 
 def _text(path: Path) -> str:
     try:
-        check_size(path)
+        check_file_size(path)
         readings = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1)
     except OSError as error:
         raise SartorError(f"Could not read {path} ({error.strerror}).") from error

@@ -113,3 +113,15 @@ def test_any_sku_gives_a_plain_file_name_of_its_own(sku):
     name = picture_id(sku, "me", repeat=0)
     assert name.isascii() and name.replace("-", "").replace("_", "").isalnum() and name[0].isalnum()
     assert name.lower() != picture_id(sku + " ", "me", repeat=0).lower()
+
+
+def test_a_stray_quote_swallows_no_row(read):
+    text = 'id,title,image_link\n1,"Big tee,a.jpg\n2,Knit,b.jpg\n3,"Slim" tee,c.jpg\n'
+    assert [each[:2] for each in read(text.replace(",", "\t"))] == [("1", "a.jpg"), ("2", "b.jpg"), ("3", "c.jpg")]
+    with pytest.raises(SartorError, match=r"Row 2 .* quotation mark"):
+        read(text)
+    assert read('sku,image\n"1" , "a.jpg" ') == [("1", "a.jpg", {})]
+
+
+def test_a_sku_loses_the_apostrophe_that_guards_its_zeros(read):
+    assert [each[0] for each in read("sku,image\n'00123,a.jpg\n'Tis,b.jpg")] == ["00123", "'Tis"]

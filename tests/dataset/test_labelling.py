@@ -119,8 +119,16 @@ def test_another_models_labels_are_replaced_only_on_request(server, folder):
     assert [ask(server, folder, replace=each).asked for each in (False, True, True)] == [0, 5, 0]
 
 
-def test_an_exhausted_quota_stops_the_run_and_loses_nothing(server, folder):
-    server.script, server.usual = [GOOD] * 2, error(429, "insufficient_quota")
+def test_labels_that_another_model_would_not_replace_keep_their_source(server, folder):
+    label(folder, Endpoint(server.url, "weaker", 1))
+    server.usual = reply(refusal="no")
+    assert [ask(server, folder, replace=True).asked for _ in range(2)] == [5, 0]
+    assert all((each["by"], each["labels"]) == ("weaker", LABELS) for each in PreparedSet(folder).answers.values())
+
+
+@pytest.mark.parametrize("code", ["insufficient_quota", "project_spend_limit_exceeded"])
+def test_an_exhausted_quota_stops_the_run_and_loses_nothing(server, folder, code):
+    server.script, server.usual = [GOOD] * 2, error(429, code)
     with pytest.raises(SartorError, match="quota"):
         ask(server, folder)
     assert len({json.dumps(body) for *_, body in server.requests}) == 3

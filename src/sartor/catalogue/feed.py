@@ -1,6 +1,7 @@
 """Read the products of a folder, a plain CSV file, a Shopify export or a Google Merchant feed."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,10 +11,10 @@ from xml.etree.ElementTree import ParseError, iterparse
 
 from sartor.catalogue import columns, sizing
 from sartor.catalogue.store import HEADER
-from sartor.dataset.layouts import SUFFIXES
 from sartor.errors import SartorError
+from sartor.images import SUFFIXES
 from sartor.sizes.chart import EMPTY
-from sartor.spreadsheet import SURPLUS, check_size, plain_header, read_rows
+from sartor.spreadsheet import SURPLUS, check_file_size, plain_header, read_rows
 
 OPTIONS = ("option1", "option2", "option3")  # what tells Shopify's variants apart
 COLUMNS = {
@@ -73,7 +74,7 @@ def _items(feed: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """Google's RSS 2.0 items or Atom entries. Of two tags with one name, that in its namespace counts."""
     name_of = {header: name for name, headers in COLUMNS.items() for header in headers}
     try:
-        check_size(feed)
+        check_file_size(feed)
         items = (each for _, each in iterparse(feed) if each.tag.rpartition("}")[2] in ("item", "entry"))
         for number, item in enumerate(items, 1):
             tags = sorted(item, key=lambda each: "base.google.com" in each.tag)
@@ -112,6 +113,7 @@ def _position(row: Mapping[str, str]) -> float:
 
 def _product(number: int, row: Mapping[str, str]) -> Product:
     sku, image = (next(filter(None, map(row.get, names)), "") for names in (SKUS, IMAGES))
+    sku = re.sub(r"^'(?=\d)", "", sku)  # Shopify's guard against a spreadsheet dropping leading zeros
     fault = None
     if row.get(SURPLUS):
         fault = f"Row {number} has more cells than the header; put quotes round any cell that holds a comma."

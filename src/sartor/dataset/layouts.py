@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sartor.errors import SartorError
+from sartor.images import SUFFIXES
 from sartor.spreadsheet import read_rows
 
-SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".avif", ".heic", ".heif", ".tif", ".tiff", ".bmp", ".gif"}
 PEOPLE = ("people", "person", "persons", "image", "images", "model", "models")
 GARMENTS = ("garments", "garment", "cloth", "clothes", "product", "products")
 SPLITS = {"train": "train", "training": "train", "test": "test", "val": "test", "validation": "test"}

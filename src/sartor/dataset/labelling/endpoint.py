@@ -21,6 +21,7 @@ CHARACTERS_PER_TOKEN = 3.5
 MOST_ANSWER_TOKENS = 1000
 RETRIES = 5  # the SDK waits between them, as long as Retry-After says
 MOST_REJECTED = 3  # photos in a row; past that the fault is the request's
+OUT_OF_CREDIT = ("balance_exhausted", "usage_limit_exceeded", "spend_limit_exceeded")  # how OpenAI's codes end
 TIMEOUT = 180  # seconds
 QUESTIONS = VOCABULARY.questions
 INSTRUCTION = "Answer each question about the upper garment that the person wears.\n" + "\n".join(
@@ -105,11 +106,11 @@ class Endpoint:
         status = getattr(error, "status_code", 0)
         if error.code in ("content_policy_violation", "content_filter"):
             return Answer(problem="the model refused")
-        if error.code == "insufficient_quota":
+        if "insufficient_quota" in (error.code, error.type) or str(error.code).endswith(OUT_OF_CREDIT):
             advice = f"The quota at {self.host} is used up; add credit"
         elif status == 429 or status >= 500:
             return Answer(problem=f"the endpoint kept answering {status}", settled=False)
-        elif status in (401, 403):
+        elif status == 401:
             advice = f"{self.host} did not accept the key ({status}); set {KEY_VARIABLE}"
         elif status in (400, 413, 422) and self._rejected < MOST_REJECTED:
             self._rejected += 1

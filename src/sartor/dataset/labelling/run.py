@@ -56,7 +56,7 @@ def label(
             for key, digest in digests.items()
             if digest not in answers
             or (retry and not answers[digest]["labels"])
-            or (replace and answers[digest]["by"] != labeller.name)
+            or (replace and labeller.name not in (answers[digest]["by"], answers[digest].get("refused_by")))
         }
         if before and waiting:
             before(len(waiting))
@@ -69,7 +69,8 @@ def label(
                 unsettled[digest] = answer.problem
                 return
             if not answer.labels and answers.get(digest, {}).get("labels"):
-                answer = Answer(answers[digest]["labels"])  # a refusal does not wipe what another model said
+                answers.add(answers[digest] | {"refused_by": labeller.name})  # what another model said stands
+                return
             source = {"id": digest, "pair": waiting[digest], "by": labeller.name, "vocabulary": VOCABULARY.version}
             answers.add(source | {"labels": answer.labels, "problem": answer.problem})
 
