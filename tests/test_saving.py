@@ -34,7 +34,7 @@ def test_an_input_is_never_replaced_under_any_name(tmp_path, link):
 
 def test_a_failed_write_leaves_the_old_picture_and_no_scraps(tmp_path):
     (path := tmp_path / "out.jpg").write_bytes(b"old")
-    with pytest.raises(SartorError, match=r"out\.jpg"):
+    with pytest.raises(SartorError, match=r"\.jpg file"):
         save_picture(PICTURE.convert("RGBA"), path, {})
     assert [(each.name, each.read_bytes()) for each in tmp_path.iterdir()] == [("out.jpg", b"old")]
 

@@ -99,7 +99,7 @@ def knit() -> Top:
 
 
 def photograph(parts: list[Part], lamp: Lamp, backdrop: Array, shadow: float = 0.0) -> Image.Image:
-    colour, regions, _ = lit(parts, lamp, (FINER * SHAPE[0], FINER * SHAPE[1]), RAYS, RNG)
+    colour, regions = lit(parts, lamp, (FINER * SHAPE[0], FINER * SHAPE[1]), RAYS, RNG)
     drawn = (regions > 0).astype(np.float32)
     cover = resize(drawn, SHAPE)
     wall = backdrop * (1 - shadow * np.roll(blur(cover, 45), 50, 1))[..., None]

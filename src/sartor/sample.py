@@ -1,15 +1,15 @@
-"""The rendered figure and tops that `sartor demo` uses. tools/sample makes them."""
+"""The rendered figure and tops that `sartor demo` uses. tools/make_sample.py makes them."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from sartor.fit import LENGTHS, Fit
+from sartor.strip import with_inset
 
 FOLDER = Path(__file__).parent / "assets" / "sample"
 PERSON = FOLDER / "person.jpg"
-INSET = 0.24  # of the picture's width
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,8 @@ class Look:
         return " ".join(flags) or "its own fit"
 
     def beside(self, result: Image.Image) -> Image.Image:
-        """`result` with the product photo in its corner."""
-        picture, side = result.copy(), round(INSET * result.width)
         with Image.open(self.garment) as product:
-            picture.paste(ImageOps.contain(product, (side, 2 * side)), (side // 10, side // 10))
-        return picture
+            return with_inset(result, product)
 
 
 LOOKS = (

@@ -1,5 +1,6 @@
 """Write pictures: whole or not at all, marked as composites, and with none of the input's metadata."""
 
+import io
 import json
 import os
 from collections.abc import Iterable, Mapping
@@ -44,16 +45,27 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
             raise SartorError(f"{path} is one of the input photos, which Sartor never replaces; choose another name.")
 
 
+def checked_suffix(kind: str) -> str:
+    if (suffix := f".{kind.lower().lstrip('.')}") not in OPTIONS:
+        raise SartorError(f"The format must be one of {', '.join(each[1:] for each in OPTIONS)}, not {kind!r}.")
+    return suffix
+
+
+def encoded(image: Image.Image, suffix: str, fit: Mapping[str, Any], generated: bool = False) -> bytes:
+    """`fit` goes into the XMP as JSON."""
+    xmp = XMP.format(source_type=SOURCE_TYPES + (GENERATED if generated else DRAPED), fit=escape(json.dumps(fit)))
+    text, file = PngImagePlugin.PngInfo(), io.BytesIO()
+    text.add_itxt("XML:com.adobe.xmp", xmp)
+    try:
+        image.save(file, Image.registered_extensions()[suffix], xmp=xmp.encode(), pnginfo=text, **OPTIONS[suffix])
+    except (ValueError, OSError, RuntimeError) as error:
+        raise SartorError(f"Could not make a {suffix} file ({error}); choose another format.") from error
+    return file.getvalue()
+
+
 def save_picture(
     image: Image.Image, path: Path, fit: Mapping[str, Any], inputs: Iterable[Path] = (), generated: bool = False
 ) -> None:
-    """`fit` goes into the XMP as JSON."""
     check_output(path, inputs)
-    xmp = XMP.format(source_type=SOURCE_TYPES + (GENERATED if generated else DRAPED), fit=escape(json.dumps(fit)))
-    text = PngImagePlugin.PngInfo()
-    text.add_itxt("XML:com.adobe.xmp", xmp)
     with replacing(path) as draft:
-        try:
-            image.save(draft, xmp=xmp.encode(), pnginfo=text, **OPTIONS[path.suffix.lower()])
-        except ValueError as error:
-            raise SartorError(f"Could not write {path} ({error}).") from error
+        draft.write_bytes(encoded(image, path.suffix.lower(), fit, generated))

@@ -6,11 +6,19 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 HEIGHT = 1024  # pixels, at the most
 CAPTION = 0.11  # of a picture's width
+INSET = 0.24  # of it
 
 
 def fitted(image: Image.Image) -> Image.Image:
     """`image` at the size it has in a strip."""
     return ImageOps.contain(image, (2 * HEIGHT, HEIGHT)) if image.height > HEIGHT or image.width > 2 * HEIGHT else image
+
+
+def with_inset(picture: Image.Image, product: Image.Image) -> Image.Image:
+    """A copy, with the product photo in its corner."""
+    picture, side = picture.copy(), round(INSET * picture.width)
+    picture.paste(ImageOps.contain(product, (side, 2 * side)), (side // 10, side // 10))
+    return picture
 
 
 def strip(pictures: Sequence[Image.Image], captions: Sequence[tuple[str, str]], columns: int = 0) -> Image.Image:

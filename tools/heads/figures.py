@@ -54,7 +54,7 @@ class Figures:
         lamp = Lamp(
             np.array([rng.normal(0, 0.65), rng.uniform(-0.9, -0.2), -1]), rng.uniform(0.2, 0.8), rng.uniform(0.2, 0.55)
         )
-        colour, regions, _ = lit(parts, lamp, shape, 3, rng)
+        colour, regions = lit(parts, lamp, shape, 3, rng)
         colour *= (1 + 0.015 * smooth_noise(rng, shape, 12) + 0.02 * smooth_noise(rng, shape, 50))[..., None]
 
         cover = resize((regions > 0).astype(np.float32), SHAPE)

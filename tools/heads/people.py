@@ -9,6 +9,7 @@ from sartor.arrays import Array, blur, continued, lightness, local_mean, mix, sh
 from sartor.figures.fabric import fabric, printed
 from sartor.figures.noise import photographed, plain_backdrop, random_crop
 from sartor.perception.layouts import PERSON
+from sartor.perception.person import REGION
 from sartor.skeleton import SIDE_SIGN
 from tools.heads.example import UNKNOWN, Example, moved_points, placement, read_picture, warped
 from tools.heads.street import StreetPhoto, training_photos
@@ -16,7 +17,6 @@ from tools.heads.street import StreetPhoto, training_photos
 SHAPE = (448, 336)
 TALL_SHAPE, TALL_TORSO = (602, 252), (125, 175)  # a dress is told from a skirt only by seeing all of it
 CLOSE_TORSO = (135, 235)  # pixels, around the length at which Sartor looks at a person
-REGION = {name: index for index, name in enumerate(PERSON.regions)}
 
 
 class People:

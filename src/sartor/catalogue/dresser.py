@@ -10,15 +10,15 @@ from cachetools import LRUCache
 from PIL import Image, ImageOps
 
 import sartor
-from sartor.encoding import encoded
 from sartor.errors import MachineError, SartorError
 from sartor.fit import Fit
 from sartor.images import Photo, PhotoFile, read_photo
 from sartor.kinds import CATEGORIES, KINDS
 from sartor.pages import THUMBNAIL
-from sartor.sample import INSET
+from sartor.saving import encoded
 from sartor.size_notes import size_notes
 from sartor.sizes import Build, Size
+from sartor.strip import with_inset
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ class Order:
         unset = vars(Fit()) | vars(Settings())
         chosen = {name: value for name, value in (vars(self.fit) | vars(settings)).items() if value != unset[name]}
         trained = settings.adapters and max(
-            (each.stat().st_mtime_ns for each in settings.adapters.glob("*")), default=0
+            (each.stat().st_mtime_ns for each in [*settings.adapters.glob("*"), settings.adapters] if each.is_file()),
+            default=0,
         )
         inputs = [self.person.digest, self.garment.digest, self.category, chosen, trained]
         inputs += [self.size.name, self.size.cm, self.build.cm] if self.size and self.build else []
@@ -79,9 +80,10 @@ class Dresser:
             build=order.build,
         )
         facts, generated = result.as_dict(), result.engine != "drape"
+        thumbnail = with_inset(ImageOps.contain(result.image, THUMBNAIL), Image.fromarray(garment.pixels))
         return Dressed(
             encoded(result.image, self._settings.suffix, facts, generated),
-            encoded(_thumbnail(result.image, garment), ".jpg", facts, generated),
+            encoded(thumbnail, ".jpg", facts, generated),
             facts | ({"notes": size_notes(result.size)} if result.size else {}),
         )
 
@@ -92,11 +94,3 @@ class Dresser:
         except SartorError as error:  # every row would fail on it, so the run ends
             raise MachineError(str(error)) from error
         return photo
-
-
-def _thumbnail(picture: Image.Image, garment: Photo) -> Image.Image:
-    """With the product photo in its corner."""
-    small = ImageOps.contain(picture, THUMBNAIL)
-    side = round(INSET * small.width)
-    small.paste(ImageOps.contain(Image.fromarray(garment.pixels), (side, 2 * side)), (side // 10, side // 10))
-    return small

@@ -13,9 +13,9 @@ from sartor.cli.data import SHOWN_SKIPS, Folder, Ray
 from sartor.cli.engine_options import Hire, with_engine_flags
 from sartor.cli.options import DIFFUSION, Device, Json, PersonIndex, flag, with_fit_flags, with_flags
 from sartor.cli.tables import print_json
-from sartor.encoding import checked_suffix
 from sartor.errors import SartorError
 from sartor.fit import Fit
+from sartor.saving import checked_suffix
 from sartor.sizes.size import BUILD_RANGES, Build
 
 

@@ -62,8 +62,8 @@ def upper_body(image: Image.Image, worn: Worn) -> Image.Image:
     return image.crop((view.left, view.top, view.right, view.bottom))
 
 
-def measured_picture(worn: Worn, only: str | None = None) -> Image.Image:
-    measurements = {name: each for name, each in measure_all(worn.scene).items() if only in (None, name)}
+def measured_picture(worn: Worn, name: str) -> Image.Image:
+    measurements = {name: measure_all(worn.scene)[name]}
     return upper_body(drawn(worn.pixels, measurements, lambda points: points, worn.pose.skeleton.torso), worn)
 
 

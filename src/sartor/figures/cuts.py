@@ -33,14 +33,12 @@ class Sleeve:
 
 @dataclass(frozen=True)
 class Cut:
-    style: str  # sleeved, sleeveless, straps, halter or bardot
     collar: str  # crew, scoop, vee, boat, square, high, shirt or hood
     front: Array
     back: Array
     neckline: Array
     back_neckline: Array
     hemline: Array
-    armhole: Array
     sleeves: tuple[Sleeve, ...]  # left, then right
     wearer: dict[str, Array]  # the left side's neck, tip, armpit and hip
 
@@ -76,18 +74,7 @@ def random_cut(rng: np.random.Generator, flat: bool, dress: bool, styles: dict[s
     if style == "sleeved" or (style == "bardot" and rng.random() < 0.75):
         sleeves = _sleeves(rng, armhole, flat, loose)
     wearer = {"neck": neck, "tip": tip, "armpit": armpit, "hip": np.array([0.19, 1.0])}
-    return Cut(
-        style,
-        collar,
-        front,
-        back,
-        whole(neckline),
-        whole(back_neckline),
-        whole(hemline[::-1]),
-        armhole,
-        sleeves,
-        wearer,
-    )
+    return Cut(collar, front, back, whole(neckline), whole(back_neckline), whole(hemline[::-1]), sleeves, wearer)
 
 
 def _neckline(rng: np.random.Generator, collar: str, end: Array) -> Array:

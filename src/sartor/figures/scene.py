@@ -34,8 +34,8 @@ class Lamp:
 
 def lit(
     parts: list[Part], lamp: Lamp, shape: tuple[int, int], rays: int, rng: np.random.Generator
-) -> tuple[Array, Array, Array]:
-    """Colour, regions (0 where nothing is) and depth."""
+) -> tuple[Array, Array]:
+    """Colour, and regions (0 where nothing is)."""
     depth, regions = np.full(shape, np.inf, np.float32), np.zeros(shape, np.uint8)
     surface = np.zeros((*shape, 7), np.float32)  # colour, normal and gloss
     solids = []
@@ -70,7 +70,7 @@ def lit(
     # Light that bounces between surfaces fills the shadows with their own colour.
     bounce = 0.5 * np.sqrt(albedo) * np.maximum(1 - maps[..., :1], 0)
     colour = albedo * (0.95 * maps[..., :1] + bounce * 0.45 + 0.015) + surface[..., 6:] * maps[..., 1:]
-    return np.clip(colour, 0, 1) ** (1 / GAMMA), regions, depth
+    return np.clip(colour, 0, 1) ** (1 / GAMMA), regions
 
 
 def _reached(solids: list[tuple[Array, Array]], points: Array, toward: Array, extent: float) -> Array:

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from fastapi import Request, Response
 
-from sartor.encoding import encoded
 from sartor.images import read_photo
 from sartor.pages import data_url
 from sartor.results import Result, sizes_side_by_side
+from sartor.saving import encoded
 from sartor.size_notes import size_notes
 from sartor.sizes import Build, parse_chart
 from sartor.sizes.size import BUILD_RANGES, check_size
