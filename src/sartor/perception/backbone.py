@@ -15,9 +15,21 @@ def normalised(pixels: Tensor) -> Tensor:
     return ((pixels / 255 - mean) / deviation).permute(0, 3, 1, 2)
 
 
+def _head_by_head(
+    module: object, query: Tensor, key: Tensor, value: Tensor, mask: None, scaling: float, **unused: object
+) -> tuple[Tensor, None]:
+    """Attention as plain matrix products. Without AMX, torch's own uses none of a CPU's bfloat16 instructions."""
+    linear = torch.nn.functional.linear
+    heads = [
+        linear(linear(queries, keys.contiguous()).softmax(-1), values.T.contiguous())
+        for queries, keys, values in zip(*(each.flatten(0, 1) for each in (scaling * query, key, value)), strict=True)
+    ]
+    return torch.stack(heads).view(query.shape).transpose(1, 2).contiguous(), None
+
+
 class Backbone(torch.nn.Module):
-    def __init__(self) -> None:
-        from transformers import Dinov2Model
+    def __init__(self, head_by_head: bool = False) -> None:
+        from transformers import AttentionInterface, Dinov2Model
         from transformers.utils import logging
 
         from sartor.hub import model_file
@@ -25,7 +37,9 @@ class Backbone(torch.nn.Module):
         super().__init__()
         logging.disable_progress_bar()
         folder = [model_file(MODEL, file) for file in ("config.json", "model.safetensors")][-1].parent
-        self.model = Dinov2Model.from_pretrained(folder).eval()
+        AttentionInterface.register("head_by_head", _head_by_head)
+        attention = "head_by_head" if head_by_head else "sdpa"
+        self.model = Dinov2Model.from_pretrained(folder, attn_implementation=attention).eval()
 
     def forward(self, pixels: Tensor) -> Tensor:
         """uint8 (batch, height, width, 3), sides divisible by PATCH, to (batch, rows, columns, CHANNELS)."""

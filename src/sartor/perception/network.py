@@ -54,7 +54,9 @@ def fast_precision(device: str) -> torch.dtype:
 class Network:
     def __init__(self, device: str) -> None:
         self.device, self._batcher = checked_device(device), Batcher()
-        self.backbone = Backbone().to(device, fast_precision(device))
+        precision = fast_precision(device)
+        head_by_head = precision == torch.bfloat16 and not torch.cpu.get_capabilities().get("amx_bf16")
+        self.backbone = Backbone(head_by_head).to(device, precision)
         self.heads = {layout: Head(layout).eval().to(device) for layout in (PERSON, GARMENT)}
         for layout, head in self.heads.items():
             head.load_state_dict(load((files("sartor") / f"assets/{layout.name}.safetensors").read_bytes()))
