@@ -1,86 +1,128 @@
-"""One training step and one sampling step of SDXL's real architecture, with random weights, at 512 x 384.
+"""SDXL's real architecture with random weights, at 1024 x 768: training, then sampling beside diffusers' own pipeline.
 
-`python -m benchmarks.real_size FOLDER` needs 15 GB of disk in FOLDER, and on a CPU 22 GB of memory. The weights are
-written in the hub's layout, and go through the same loading, training and sampling code as real ones.
+`python -m benchmarks.real_size FOLDER` needs a CUDA GPU of 24 GB, and 15 GB of disk in FOLDER. The weights are written
+in the hub's layout, and go through the same code as real ones. `--tiny` tries the benchmark itself, on any machine.
 """
 
+import gc
 import os
-import resource
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from multiprocessing import get_context
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from accelerate import Accelerator
-from torch.utils.data import default_collate
+import torch
+import typer
+from diffusers import StableDiffusionXLInpaintPipeline
+from PIL import Image
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator  # type: ignore[import-untyped]
 
-from sartor import Sampling
-from sartor.dataset.store import PreparedSet
+from sartor import Fit, Sampling, Tailor
 from sartor.dataset.synth import synthesise
-from sartor.diffusion.examples import NO_DROPOUT, Examples
-from sartor.diffusion.frozen import Frozen
-from sartor.diffusion.machine import half_precision, plan_memory
-from sartor.diffusion.process import context_of, sample
-from sartor.diffusion.run import fill_cache, split, starting_point
-from sartor.diffusion.training import PRECISIONS, Trainer
+from sartor.diffusion.checkpoint import FILE
+from sartor.diffusion.config import Model
+from sartor.diffusion.machine import half_precision
+from sartor.diffusion.training import train
 from sartor.hub import FOLDER_VARIABLE
 from sartor.perception.network import best_device
-from tools.random_models import REAL, write_models
+from sartor.sample import FOLDER, PERSON
+from tools.random_models import REAL, TINY, write_lora, write_models
 
-SETTINGS = {"model": {"size": (512, 384)}, "training": {"batch": 1, "dropout": NO_DROPOUT.model_dump()}}
-
-
-@contextmanager
-def timed(title: str) -> Iterator[None]:
-    start = time.perf_counter()
-    yield
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(f"{title:36}{time.perf_counter() - start:7.1f} s, peak so far {peak:.1f} GB", flush=True)
+GARMENT = FOLDER / "tee.jpg"
+SMALL_CARD = 7.5e9  # bytes that torch may use: an 8 GiB card, less the driver's and a desktop's share
+TRAINING_STEPS, LORA_RANK = 6, 64
 
 
-def main(folder: Path) -> None:
-    os.environ[FOLDER_VARIABLE] = str(folder / "models")
+def peak() -> float:
+    """Gigabytes on the GPU since the last call."""
+    if not torch.cuda.is_available():
+        return 0.0
+    most = torch.cuda.max_memory_allocated() / 1e9
+    gc.collect()
+    torch.cuda.empty_cache()
+    torch.cuda.reset_peak_memory_stats()
+    return most
+
+
+class Table:
+    def __init__(self) -> None:
+        self.stock = 0.0
+
+    def add(self, title: str, draw: Callable[[int], Any], pictures: int = 1) -> None:
+        """The first call loads and warms up. Times are also given as a share of the first row's."""
+        draw(0)
+        peak()
+        start = time.perf_counter()
+        draw(1)
+        if torch.cuda.is_available():
+            torch.cuda.synchronize()
+        seconds, memory = (time.perf_counter() - start) / pictures, peak()
+        self.stock = self.stock or seconds
+        print(f"{title:40}{seconds:6.2f} s ({seconds / self.stock:.2f}){memory:6.1f} GB", flush=True)
+
+
+def stock(pipeline: Any, models: Path, size: tuple[int, int]) -> Callable[[int], Any]:
+    pipeline.load_ip_adapter(models / Model().ip_adapter, "sdxl_models", "ip-adapter_sdxl.safetensors")
+    pipeline.set_progress_bar_config(disable=True)
+    photo, mask = Image.open(PERSON), Image.new("L", size[::-1], 255)
+    return lambda _: pipeline(
+        "a top", image=photo, mask_image=mask, ip_adapter_image=Image.open(GARMENT), height=size[0], width=size[1],
+        strength=1.0, num_inference_steps=30, guidance_scale=2.0, output_type="pt",
+    )  # fmt: skip
+
+
+def dress(tailor: Tailor, number: int, count: int = 1, **sampling: Any) -> None:
+    """A garment that is new to it each time, as it is to the stock pipeline."""
+    garment = Image.open(GARMENT).convert("RGB")
+    garment.putpixel((0, 0), (number, len(sampling), count))
+    tailor.samples(PERSON, garment, Fit(hem=0.1), count=count, sampling=Sampling(**sampling))
+
+
+def write(folder: Path, tiny: bool) -> None:
     if not (folder / "written").exists():
-        with get_context("spawn").Pool(1) as pool:  # so that its memory is given back
-            pool.apply(write_models, (folder / "models", REAL))
+        write_models(folder / "models", TINY if tiny else REAL)
+        write_lora(folder / "models", LORA_RANK)
+        synthesise(folder / "set", 3)
         (folder / "written").touch()
-    synthesise(folder / "set", 1)
-    sets, run, device = [PreparedSet(folder / "set")], folder / "run", best_device()
-    state = starting_point(run, sets, SETTINGS, "the benchmark")
-    frozen = Frozen(state.config.model, device, half_precision(device))
-    plan_memory(frozen, cpu_was_asked=True, training_batch=1)
-    items = split(sets, run, state.config.model)[0]
 
-    with timed("image encoder, hint and latents"):
-        fill_cache(items, frozen, 1)
-        frozen.release("image_encoder")
-    batch = default_collate([Examples(items, state.conditions, state.config.training, frozen.no_image.cpu(), 1000)[0]])
-    with timed("loading the UNet and IP-Adapter"):
-        precision = next(name for name, dtype in PRECISIONS.items() if dtype == frozen.dtype)
-        trainer = Trainer(Accelerator(mixed_precision=precision), frozen, state, run)
-    with timed("one training step"):
-        loss = trainer.step([batch])
-    parts = dict(trainer.adapters.named_children()) | {
-        "UNet and IP-Adapter": frozen.denoiser.unet,
-        "autoencoder": frozen.vae,
-    }
-    parts |= {f"text encoder {number}": encoder for number, (_, encoder) in enumerate(frozen.text_encoders, 1)}
-    for name, part in parts.items():
-        gradients = [each.grad for each in part.parameters() if each.grad is not None]
-        size = sum(float(each.square().sum()) for each in gradients) ** 0.5
-        print(f"  {name:22}{sum(each.numel() for each in part.parameters()):>15,} parameters, gradient {size:.2e}")
-        assert (size > 0) if name in ("mlp", "down", "up") else not gradients
 
-    trainer.optimiser.zero_grad()
-    sampling = Sampling(steps=1)
-    with timed("one guided sampling step, decoded"):
-        context = context_of(frozen, trainer.adapters.requires_grad_(False), batch.inputs, sampling)
-        picture = frozen.pictures(sample(frozen, context, sampling, 0))
-    assert picture.isfinite().all()
-    print(f"On {device}: loss {loss:.3f}, and a picture of {tuple(picture.shape[2:])}.")
+def time_training(pairs: Path, run: Path, size: tuple[int, int]) -> None:
+    peak()
+    training = {"steps": TRAINING_STEPS, "accumulation": 1, "sample_steps": 1, "workers": 2}
+    train([pairs], run, {"model": {"size": size}, "training": training})
+    first, *_, last = EventAccumulator(str(run / "logs")).Reload().Scalars("loss/training")[1:]
+    seconds = (last.wall_time - first.wall_time) / (last.step - first.step)
+    print(f"{'Training, for a batch of 2':40}{seconds:6.2f} s{peak():13.1f} GB", flush=True)
+
+
+def main(folder: Path, tiny: bool = False) -> None:
+    models, run, size = folder / "models", folder / "run", (128, 96) if tiny else Model().size
+    os.environ[FOLDER_VARIABLE] = str(models)
+    write(folder, tiny)
+    if not (run / FILE).exists():
+        time_training(folder / "set", run, size)
+
+    table, device = Table(), best_device()
+    pipeline = StableDiffusionXLInpaintPipeline.from_pretrained(
+        models / Model().base, dtype=half_precision(device), add_watermarker=False
+    )
+    table.add("diffusers, with no adapters or drape", stock(pipeline.to(device), models, size))
+    del pipeline
+    table.add("The drape alone", partial(dress, Tailor()))
+    engine = partial(dress, Tailor("diffusion", adapters=run))
+    table.add("The paper's sampling", partial(engine, guided=1, reuse=1))
+    table.add("Default", engine)
+    table.add("Default, each of 4 samples", partial(engine, count=4), 4)
+    table.add("fast", partial(engine, fast=True))
+    if torch.cuda.is_available():
+        del engine
+        peak()
+        torch.cuda.set_per_process_memory_fraction(SMALL_CARD / torch.cuda.mem_get_info()[1])
+        table.add("Default, held to an 8 GB card", partial(dress, Tailor("diffusion", adapters=run)))
+        torch.cuda.set_per_process_memory_fraction(1.0)
+    table.add("compile", partial(dress, Tailor("diffusion", adapters=run), compile=True))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    typer.run(main)

@@ -25,10 +25,12 @@ def synthetic(tmp_path_factory):
 @pytest.fixture(scope="session")
 def models(tmp_path_factory):
     """Tiny seeded models in the place of SDXL and IP-Adapter."""
-    from tools.random_models import TINY, write_models
+    from sartor.diffusion.config import Model
+    from tools.random_models import TINY, write_lora, write_models
 
     folder = tmp_path_factory.mktemp("models")
-    write_models(folder, TINY, plus=True)
+    write_models(folder, TINY, Model(plus=True))
+    write_lora(folder, 2)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SARTOR_MODELS", str(folder))
         yield folder

@@ -1,6 +1,12 @@
+import errno
 import os
 import subprocess
 import sys
+
+import pytest
+
+from sartor import SartorError
+from sartor.hub import model_file, pretrained
 
 
 def run_offline(code, **environment):
@@ -13,7 +19,6 @@ def run_offline(code, **environment):
 
 
 def test_once_downloaded_the_model_loads_offline():
-    from sartor.hub import model_file
     from sartor.perception.backbone import MODEL
 
     path = model_file(MODEL, "config.json")
@@ -27,3 +32,11 @@ def test_a_first_run_offline_says_what_to_do(tmp_path):
         HF_HUB_CACHE=str(tmp_path),
     )
     assert "Error: Could not download the model facebook/dinov2-small" in done.stderr
+
+
+def test_a_full_disk_is_not_blamed_on_the_connection():
+    def download(name):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(SartorError, match=r"Could not store .*No space left"):
+        pretrained(download, "some/model")

@@ -18,7 +18,8 @@ from transformers import (
 )
 
 from sartor.diffusion.config import Model
-from sartor.diffusion.frozen import IP_FILES
+from sartor.diffusion.frozen import FAST_LORA, IP_FILES
+from sartor.perception.network import best_device
 
 Encoder = tuple[int, int, int, int]  # width, MLP width, layers and heads
 
@@ -35,6 +36,8 @@ class Sizes:
     texts: tuple[Encoder, Encoder]
     image: Encoder
     image_side: int
+    weights: bool = True  # without them, the large models' files are empty
+    words: int = 49408  # tokens that the text encoders have room for
 
 
 TINY = Sizes(
@@ -46,17 +49,24 @@ REAL = Sizes(
 )  # fmt: skip
 
 
-def write_models(folder: Path, sizes: Sizes, plus: bool = False) -> None:
-    """Under their hub names in `folder`, for SARTOR_MODELS. `plus` adds IP-Adapter Plus."""
+def write_models(folder: Path, sizes: Sizes, names: Model | None = None, prediction: str = "epsilon") -> None:
+    """Under their hub names in `folder`, for SARTOR_MODELS. With `names.plus`, IP-Adapter Plus is added."""
+    names = names or Model()
     torch.manual_seed(0)
-    base, ip_adapter = folder / Model().base, folder / Model().ip_adapter
+    base, ip_adapter = folder / names.base, folder / names.ip_adapter
     pooled, cross = sizes.texts[1][0], sizes.texts[0][0] + sizes.texts[1][0]
     _write_texts(base, sizes)
     EulerDiscreteScheduler(
-        beta_start=0.00085, beta_end=0.012, beta_schedule="scaled_linear", timestep_spacing="leading", steps_offset=1
+        beta_start=0.00085,
+        beta_end=0.012,
+        beta_schedule="scaled_linear",
+        timestep_spacing="leading",
+        steps_offset=1,
+        prediction_type=prediction,
     ).save_pretrained(base / "scheduler")
     _write(
         base / "vae",
+        sizes,
         AutoencoderKL,
         block_out_channels=sizes.vae,
         layers_per_block=sizes.resnets,
@@ -67,6 +77,7 @@ def write_models(folder: Path, sizes: Sizes, plus: bool = False) -> None:
     )
     unet = _write(
         base / "unet",
+        sizes,
         UNet2DConditionModel,
         in_channels=9,
         block_out_channels=sizes.channels,
@@ -89,12 +100,12 @@ def write_models(folder: Path, sizes: Sizes, plus: bool = False) -> None:
         for part in "kv"
     }
     del unet, layers
-    for many in {False, plus}:
+    for many in {False, names.plus}:
         file, encoder = IP_FILES[many]
         config = CLIPVisionConfig(
             **_encoder(sizes.image), image_size=sizes.image_side, patch_size=14, projection_dim=pooled
         )
-        _write(ip_adapter / encoder, CLIPVisionModelWithProjection, config=config)
+        _write(ip_adapter / encoder, sizes, CLIPVisionModelWithProjection, config=config)
         projection = (
             _resampler(sizes.image[0], cross) if many else _linear("proj", pooled, 4 * cross) | _norm("norm", cross)
         )
@@ -105,6 +116,22 @@ def write_models(folder: Path, sizes: Sizes, plus: bool = False) -> None:
         )
 
 
+def write_lora(folder: Path, rank: int) -> None:
+    """For the UNet in `folder`, on the layers that LCM-LoRA changes and with Kohya's names, as it has."""
+    with torch.device("meta"):
+        unet = UNet2DConditionModel.from_config(UNet2DConditionModel.load_config(folder / Model().base / "unet"))
+    weights = {}
+    for name, layer in unet.named_modules():
+        if "block" in name and isinstance(layer, torch.nn.Linear | torch.nn.Conv2d):
+            (outputs, *inputs), key = layer.weight.shape, f"lora_unet_{name.replace('.', '_')}"
+            shapes = {"down": (rank, *inputs), "up": (outputs, rank, *[1] * (len(inputs) - 1))}
+            for part, shape in shapes.items():
+                weights[f"{key}.lora_{part}.weight"] = _filled(key, torch.empty(shape, dtype=torch.float16))
+            weights[f"{key}.alpha"] = torch.tensor(rank / 8)
+    (folder / FAST_LORA[0]).mkdir(parents=True, exist_ok=True)
+    save_file(weights, folder.joinpath(*FAST_LORA))
+
+
 def _filled(name: str, tensor: torch.Tensor) -> torch.Tensor:
     """So that signals keep their size through the layers."""
     if tensor.ndim < 2:
@@ -113,10 +140,14 @@ def _filled(name: str, tensor: torch.Tensor) -> torch.Tensor:
     return tensor.uniform_(-bound, bound)
 
 
-def _write(folder: Path, kind: Any, **options: Any) -> Any:
+def _write(folder: Path, sizes: Sizes, kind: Any, **options: Any) -> Any:
     with torch.device("meta"):
         model = kind(**options)
-    model = model.half().to_empty(device="cpu").requires_grad_(False)
+    if not sizes.weights:
+        (model.config.save_pretrained if "config" in options else model.save_config)(folder)
+        (folder / f"{'' if 'config' in options else 'diffusion_pytorch_'}model.safetensors").touch()
+        return model
+    model = model.half().to_empty(device=best_device()).requires_grad_(False)
     for name, parameter in model.named_parameters():
         _filled(name, parameter)
     model.save_pretrained(folder)
@@ -146,9 +177,13 @@ def _write_texts(base: Path, sizes: Sizes) -> None:
         for name, text in files.items():
             (base / f"tokenizer{suffix}" / name).write_text(text)
         config = CLIPTextConfig(
-            **_encoder(encoder), projection_dim=encoder[0], bos_token_id=len(tokens) - 2, eos_token_id=len(tokens) - 1
+            **_encoder(encoder),
+            projection_dim=encoder[0],
+            vocab_size=sizes.words,
+            bos_token_id=len(tokens) - 2,
+            eos_token_id=len(tokens) - 1,
         )
-        _write(base / f"text_encoder{suffix}", kind, config=config)
+        _write(base / f"text_encoder{suffix}", sizes, kind, config=config)
     parts = {
         "unet": ["diffusers", "UNet2DConditionModel"],
         "vae": ["diffusers", "AutoencoderKL"],

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from sartor.errors import SartorError
 
 MODULES = {
-    "diffusion": ("accelerate", "diffusers", "psutil", "pydantic", "tensorboard"),
+    "diffusion": ("accelerate", "diffusers", "peft", "psutil", "pydantic", "tensorboard"),
     "eval": ("skimage", "torchmetrics"),
     "openai": ("openai",),
     "ray": ("ray",),

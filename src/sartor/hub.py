@@ -1,5 +1,6 @@
 """Pretrained models by name: downloaded once, with progress, and read from the cache from then on."""
 
+import errno
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,6 +13,7 @@ from huggingface_hub.errors import HFValidationError
 from sartor.errors import MachineError
 
 FOLDER_VARIABLE = "SARTOR_MODELS"
+UNWRITABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS)
 
 T = TypeVar("T")
 
@@ -27,6 +29,10 @@ def pretrained(load: Callable[..., T], name: str, **options: Any) -> T:
     except OSError as error:
         if Path(name).is_dir():
             raise MachineError(f"Could not load the model in {name} ({str(error).splitlines()[0]}).") from error
+        if error.errno in UNWRITABLE:
+            raise MachineError(
+                f"Could not store the model {name} ({error.strerror}); make room, or set HF_HOME to another folder."
+            ) from error
         raise MachineError(
             f"Could not download the model {name} from huggingface.co; connect once, and Sartor works offline after, "
             f"or put its files in ${FOLDER_VARIABLE}/{name}."

@@ -15,8 +15,8 @@ from sartor import Fit, Sampling, SartorError, Tailor
 from sartor.arrays import pick, pixel_grid, shrink
 from sartor.cli import app
 from sartor.diffusion import engine
+from sartor.diffusion.denoising import as_picture
 from sartor.diffusion.frame import Frame
-from sartor.diffusion.process import as_tensor
 from sartor.sample import FOLDER, PERSON
 from sartor.skeleton import Skeleton
 from sartor.view import View
@@ -52,7 +52,7 @@ def painting(monkeypatch, tailor, *pictures):
     make = engine._Crop
     monkeypatch.setattr(engine, "_Crop", lambda *given: crops.append(make(*given)) or crops[-1])
     monkeypatch.setattr(
-        frozen, "pictures", lambda _: 2 * as_tensor(crops[-1].frame.of(np.uint8(waiting.pop(0))))[None] - 1
+        frozen, "pictures", lambda _: as_picture(torch.tensor(crops[-1].frame.of(np.uint8(waiting.pop(0))))[None])
     )
 
 
@@ -153,6 +153,8 @@ def test_what_the_adapters_never_learned_is_refused(trained):
         dress(trained, Fit(labels={"collar": "hood"}))
     with pytest.raises(SartorError, match="strength does nothing"):
         dress(trained, strength=0.5)
+    with pytest.raises(SartorError, match="steps does nothing with fast"):
+        dress(trained, fast=True)
 
 
 def test_the_drape_refuses_the_other_engines_options(tailor):

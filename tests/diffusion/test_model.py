@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import torch
-from diffusers import StableDiffusionXLInpaintPipeline
+from diffusers import DDPMScheduler, StableDiffusionXLInpaintPipeline
 from tiny import MODEL
 
 from sartor import Sampling, SartorError
@@ -11,8 +11,8 @@ from sartor.dataset.masks import Flags
 from sartor.diffusion import Adapters, UpAdapter, machine
 from sartor.diffusion.conditions import Conditions
 from sartor.diffusion.config import Config, Model
+from sartor.diffusion.denoising import Inputs, context_of, loss, sample
 from sartor.diffusion.frozen import Frozen
-from sartor.diffusion.process import Inputs, context_of, loss, sample
 from sartor.statistics import street_statistics
 from sartor.vocabulary import VOCABULARY
 
@@ -32,14 +32,10 @@ def built(dtype=torch.float32, opened=True, **options):
     for parameter in adapters.parameters():
         if opened and not parameter.any():
             torch.nn.init.normal_(parameter, std=0.05)
-    mask = torch.zeros(1, 1, 128, 96)
-    mask[..., 32:96, :] = 1
+    mask, (picture, hint) = torch.zeros(1, 128, 96).bool(), torch.randint(256, (2, 1, 128, 96, 3)).byte()
+    mask[:, 32:96] = True
     vector = given.vector({"hem_left": 0.2}, {"tuck": "in"}, Flags())[None]
-    return (
-        frozen,
-        adapters,
-        Inputs(torch.rand(1, 3, 128, 96), mask, torch.rand(1, 3, 128, 96), frozen.image([GARMENT]), vector, ["tee"]),
-    )
+    return frozen, adapters, Inputs(picture, mask, hint, frozen.image([GARMENT]), vector, ["tee"])
 
 
 def test_the_default_up_adapter_is_table_4():
@@ -82,11 +78,11 @@ def test_new_adapters_change_nothing_and_then_every_residual_counts_at_every_cal
 
     frozen, adapters, _ = built(**options)
     guided = context_of(frozen, adapters, inputs, Sampling())
-    first, second = (frozen.denoiser(NOISY.repeat(2, 1, 1, 1), TIME, guided) for _ in range(2))
+    first, second = (frozen.denoiser(NOISY, TIME, guided, guided=True) for _ in range(2))
     assert first.equal(second)
     assert first[1:].allclose(frozen.denoiser(NOISY, TIME, context_of(frozen, adapters, inputs)), atol=1e-4)
-    parts = [guided.image, *guided.down, *guided.up]
-    assert [bool(each.any()) for each in torch.autograd.grad(first.square().sum(), parts)] == [True] * 8
+    parts = [guided.cue.image, guided.cue.tuning, *guided.down, *guided.up]
+    assert [bool(each.any()) for each in torch.autograd.grad(first.square().sum(), parts)] == [True] * 9
     assert frozen.denoiser(NOISY, TIME, context_of(frozen, None, inputs)).equal(bare)
 
 
@@ -96,7 +92,7 @@ def test_gradients_reach_only_the_adapters_and_checkpointing_leaves_them_the_sam
     gradients = []
     for _ in range(2):
         adapters.zero_grad()
-        loss(frozen, context_of(frozen, adapters, inputs), NOISY, NOISY.flip(1), TIME).backward()
+        loss(frozen, context_of(frozen, adapters, inputs), NOISY, NOISY.flip(1), TIME, "noise").backward()
         gradients.append(torch.cat([each.grad.flatten() for each in adapters.parameters()]))
         frozen.denoiser.unet.enable_gradient_checkpointing()
     assert gradients[0].allclose(gradients[1], atol=1e-7)
@@ -128,15 +124,16 @@ def test_without_adapters_a_sample_is_the_stock_pipelines(models):
     )
     stock.scheduler = stock.scheduler.from_config(stock.scheduler.config, timestep_spacing="trailing")
     stock.load_ip_adapter(models / Model().ip_adapter, "sdxl_models", "ip-adapter_sdxl.safetensors", None)
-    sampling = Sampling(steps=3)
+    sampling = Sampling(steps=3, guided=1, reuse=1)
     context = context_of(frozen, None, inputs, sampling)
     stock._encode_vae_image = lambda image, generator: frozen.latents(image)  # its own draws noise
     wanted = stock(
-        "tee", image=inputs.picture, mask_image=inputs.mask, height=128, width=96, strength=1.0, num_inference_steps=3,
-        guidance_scale=2.0, ip_adapter_image_embeds=[context.image], output_type="latent",
+        "tee", image=inputs.picture.permute(0, 3, 1, 2) / 255, mask_image=inputs.mask[None].float(), height=128,
+        width=96, strength=1.0, num_inference_steps=3, guidance_scale=2.0, output_type="latent",
+        ip_adapter_image_embeds=[torch.cat([context.negative.image, context.cue.image])],
         latents=torch.randn(NOISY.shape, generator=torch.Generator().manual_seed(7)),
     ).images  # fmt: skip
-    assert sample(frozen, context, sampling, 7).allclose(wanted, atol=2e-3)
+    assert sample(frozen, context, sampling, [7]).allclose(wanted, atol=2e-3)
 
 
 def test_sampling_takes_every_step_from_pure_noise_and_runs_the_adapters_once(models):
@@ -144,13 +141,64 @@ def test_sampling_takes_every_step_from_pure_noise_and_runs_the_adapters_once(mo
     times, calls = [], []
     frozen.denoiser.unet.register_forward_pre_hook(lambda module, given: times.append(int(given[1])))
     adapters.register_forward_hook(lambda *given: calls.append(1))
-    pictures = inputs.picture, torch.where(inputs.mask > 0, 0.0, inputs.picture)
+    pictures = inputs.picture, inputs.picture * ~inputs.mask[..., None]
     first, second = (
-        sample(frozen, context_of(frozen, adapters, inputs._replace(picture=each)), Sampling(steps=4), 0)
+        sample(frozen, context_of(frozen, adapters, inputs._replace(picture=each)), Sampling(steps=4, reuse=1), [0])
         for each in pictures
     )
     assert (times, calls) == ([999, 749, 499, 249] * 2, [1, 1])
     assert first.equal(second)
+
+
+def test_the_velocity_loss_is_the_schedulers_whichever_the_model_predicts(models):
+    frozen, _, inputs = built()
+    context, schedule, noise = (
+        context_of(frozen, None, inputs),
+        DDPMScheduler.from_config(frozen.schedule),
+        NOISY.flip(1),
+    )
+    guess, left = frozen.denoiser(schedule.add_noise(NOISY, noise, TIME), TIME, context), schedule.alphas_cumprod[500]
+    for kind, wanted in (("epsilon", noise), ("v_prediction", schedule.get_velocity(NOISY, noise, TIME))):
+        frozen.schedule["prediction_type"] = kind
+        losses = [float(loss(frozen, context, NOISY, noise, TIME, of)) for of in ("noise", "velocity")]
+        assert losses[kind != "epsilon"] == pytest.approx(float((guess - wanted).square().mean()), rel=1e-4)
+        assert losses[0] == pytest.approx(float(left) * losses[1], rel=1e-4)
+
+
+@pytest.mark.parametrize("injection", ["blocks", "attention"])
+def test_a_shallow_call_after_a_whole_one_gives_the_same_even_once_guidance_ends(models, injection):
+    frozen, adapters, inputs = built(injection=injection)
+    context = context_of(frozen, adapters, inputs, Sampling())
+    whole = frozen.denoiser(NOISY, TIME, context, guided=True)
+    assert frozen.denoiser(NOISY, TIME, context, guided=True, shallow=True).allclose(whole, atol=1e-5)
+    assert frozen.denoiser(NOISY, TIME, context, shallow=True).allclose(whole[1:], atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("sampling", "passes"), [({"guided": 1, "reuse": 1}, 60), ({}, 23), ({"fast": True}, 8)], ids=str
+)
+def test_how_many_whole_passes_a_picture_takes(models, sampling, passes):
+    (frozen, adapters, inputs), sampling, sizes = built(), Sampling(**sampling), []
+    frozen.ready_denoiser(sampling).unet.register_forward_pre_hook(lambda module, given: sizes.append(len(given[0])))
+    assert sample(frozen, context_of(frozen, adapters, inputs, sampling), sampling, [0]).isfinite().all()
+    assert sum(sizes) == passes
+
+
+def test_the_lora_is_there_only_while_it_is_asked_for(models):
+    frozen = built()[0]
+    plain, fast, again = (frozen.ready_denoiser(Sampling(fast=each)).unet.state_dict() for each in (False, True, False))
+    changed = {name for name in plain if not plain[name].equal(fast[name])}
+    assert changed == {name for name in plain if "block" in name and plain[name].ndim > 1 and "_ip" not in name}
+    assert all(plain[name].equal(again[name]) for name in plain)
+
+
+@pytest.mark.parametrize("sampling", [Sampling(steps=3), Sampling(fast=True)])
+def test_a_seed_gives_the_same_sample_in_a_batch(models, sampling):
+    frozen, adapters, inputs = built()
+    context = context_of(frozen, adapters, inputs, sampling)
+    together, alone = (sample(frozen, context, sampling, seeds) for seeds in ([3, 4], [4]))
+    assert together[1].allclose(alone[0], atol=0.01)
+    assert not together[0].allclose(alone[0], atol=0.01)
 
 
 def test_the_words_of_a_prompt_count(models):

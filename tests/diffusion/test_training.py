@@ -1,3 +1,4 @@
+import json
 import shutil
 import socket
 import subprocess
@@ -8,13 +9,15 @@ import pytest
 import torch
 from accelerate.state import AcceleratorState
 from PIL import Image
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from tiny import changes
 
 from sartor import SartorError
 from sartor.dataset.store import PreparedSet
 from sartor.diffusion.checkpoint import FILE, Checkpoint, read_tensors
-from sartor.diffusion.config import Model
+from sartor.diffusion.config import Model, Training
 from sartor.diffusion.examples import Examples, Item
 from sartor.diffusion.run import split
 from sartor.diffusion.training import Trainer, train
@@ -168,9 +171,26 @@ def test_the_cache_is_not_reused_for_other_joints_or_another_encoder(synthetic, 
 
 
 def test_training_lowers_the_loss_on_its_own_pairs(run, synthetic, fresh):
-    train([synthetic], fresh, changes(steps=30), device="cpu")
+    train([synthetic], fresh, changes(steps=30, loss="noise"), device="cpu")
     losses = [event.value for event in EventAccumulator(str(fresh / "logs")).Reload().Scalars("loss/training")]
     assert np.mean(losses[-8:]) < 0.95 * np.mean(losses[:8])
+
+
+def test_a_checkpoint_of_format_1_opens_and_trains_on_as_it_was(synthetic, fresh):
+    train([synthetic], fresh, changes({"steering": 0}, steps=1, loss="noise"), device="cpu")
+    with safe_open(fresh / FILE, "pt") as file:
+        stored, wanted = json.loads(file.metadata()["sartor"]), Checkpoint.read(fresh)
+    model, training = stored["config"].values()
+    del model["steering"], training["loss"], training["cool_down"]
+    tensors = {name: each.clone() for name, each in load_file(fresh / FILE).items()}
+    save_file(tensors, fresh / FILE, {"sartor": json.dumps(stored | {"format": 1})})
+    assert Checkpoint.read(fresh) == wanted
+    assert train([synthetic], fresh, {"training": {"steps": 2}}, device="cpu").step == 2
+
+
+def test_the_learning_rate_rises_holds_and_falls():
+    training = Training(steps=8, warm_up=2, cool_down=4, learning_rate=4)
+    assert [training.rate(step) for step in range(8)] == [2, 4, 4, 4, 4, 3, 2, 1]
 
 
 def test_a_damaged_checkpoint_is_named(run, tmp_path):

@@ -19,6 +19,7 @@ from sartor.figures.poses import random_body
 from sartor.figures.product_shots import product_shot
 from sartor.perception.garment import Garment
 from sartor.perception.layouts import GARMENT
+from sartor.processes import processes
 from sartor.vocabulary import VOCABULARY, Labels
 from sartor.work import for_each
 
@@ -27,6 +28,7 @@ HEIGHTS = (128, 2048)  # pixels
 MOST_PAIRS = 1_000_000
 TEST_EVERY = 10  # pairs
 SMOOTH_HEIGHT = 1000  # pixels: a smaller picture is drawn larger, then reduced
+PRODUCT_SIDE = 1.25  # of the picture's height, at the most
 TORSO_SHARE = (0.38, 0.45)  # of the picture's height
 
 
@@ -36,11 +38,12 @@ def synthesise(folder: Path, count: int, height: int = 512, seed: int = 0, worke
         raise SartorError(
             f"The height must be from {HEIGHTS[0]} to {HEIGHTS[1]}, and the count from 1 to {MOST_PAIRS}."
         )
-    with PreparedSet.written(folder, {"command": "synth", "height": height, "seed": seed}) as prepared:
+    made_by = {"command": "synth", "height": height, "seed": seed}
+    with PreparedSet.written(folder, made_by) as prepared, processes(workers) as call:
         keys, answers = [f"{number:06}" for number in range(max(count, len(prepared.manifest)))], prepared.answers
 
         def add(key: str) -> None:
-            worn, garment, labels = synthetic_pair(np.random.default_rng([seed, int(key)]), height)
+            worn, garment, labels = call(synthetic_pair, np.random.default_rng([seed, int(key)]), height)
             entry = prepared.store(key, worn, garment)
             answers.add(
                 {"id": entry["digest"], "pair": key, "by": "synth", "vocabulary": VOCABULARY.version, "labels": labels}
@@ -75,7 +78,8 @@ def synthetic_pair(rng: np.random.Generator, height: int) -> tuple[Worn, Array, 
     truth = true_measurements(asked, figure)
     regions = cv2.resize(regions, shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
     worn = Worn(photographed(rng, picture, 0.1), regions, pose.moved(lambda point: (point + 0.5) / finer - 0.5), truth)
-    return worn, garment.picture, true_labels(cut, asked, styling, truth)
+    side = min(len(garment.picture), round(PRODUCT_SIDE * height))
+    return worn, resize(garment.picture, (side, side)), true_labels(cut, asked, styling, truth)
 
 
 def _product(rng: np.random.Generator, cut: Cut) -> Garment:

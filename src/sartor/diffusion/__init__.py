@@ -1,4 +1,4 @@
-"""The report's model (sections 4.1, 4.2 and 5): frozen SDXL inpainting and IP-Adapter, and three trained parts."""
+"""The report's model (sections 4.1, 4.2 and 5): frozen SDXL inpainting and IP-Adapter, and the trained parts."""
 
 from sartor.extras import require
 

@@ -1,12 +1,14 @@
-"""The three trained parts. Each starts as a no-op, and runs once for a picture, not once for a step."""
+"""The trained parts. Each starts as a no-op. The report's three run once for a picture, not once for a step."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from diffusers import T2IAdapter
 from diffusers.models.adapter import AdapterResnetBlock
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from sartor.diffusion.config import Model
 
@@ -23,6 +25,14 @@ class Widths:
     channels: tuple[int, ...]
     reduction: int
     embedding: int
+    resnets: int  # in each of the UNet's down blocks
+
+    @property
+    def after_resnets(self) -> list[int]:
+        """The channels after each resnet, in the order in which they run."""
+        down = [width for width in self.channels for _ in range(self.resnets)]
+        up = [width for width in self.channels[::-1] for _ in range(self.resnets + 1)]
+        return [*down, self.channels[-1], self.channels[-1], *up]
 
 
 class _Gates(nn.Module):
@@ -49,9 +59,31 @@ class LabelMLP(nn.Module):
         nn.init.zeros_(self.last.weight)
         nn.init.zeros_(self.last.bias)
 
-    def forward(self, embedding: Tensor, conditions: Tensor) -> Tensor:
-        """(batch, tokens, embedding) and (batch, conditions) to (batch, 1, embedding)."""
-        return self.last(self.hidden(self.from_image(embedding.mean(1)) + self.from_conditions(conditions)))[:, None]
+    def forward(self, embedding: Tensor, conditions: Tensor) -> tuple[Tensor, Tensor]:
+        """(batch, tokens, embedding) and (batch, conditions) to (batch, 1, embedding), and the last hidden layer."""
+        hidden = self.hidden(self.from_image(embedding.mean(1)) + self.from_conditions(conditions))
+        return self.last(hidden)[:, None], hidden
+
+
+class Steering(nn.Module):
+    """A thin layer after each of the UNet's resnets, which the MLP tunes.
+
+    The UNet's features know where on the body they lie, so a moved threshold on them moves an edge of the garment.
+    """
+
+    def __init__(self, channels: Sequence[int], width: int, mlp_width: int) -> None:
+        super().__init__()
+        self.tuning = nn.Sequential(nn.Linear(mlp_width, 2 * width * len(channels)), nn.Unflatten(1, (-1, 2, width)))
+        self.first = nn.ModuleList(nn.Conv2d(each, width, 1) for each in channels)
+        self.last = nn.ModuleList(nn.Conv2d(width, each, 1) for each in channels)
+        for parameter in self.last.parameters():
+            nn.init.zeros_(parameter)
+
+    def forward(self, number: int, features: Tensor, tuning: Tensor) -> Tensor:
+        """What to add to the `features` that resnet `number` gave."""
+        gain, shift = tuning[:, number, ..., None, None].float().unbind(1)
+        levelled = F.normalize(features.float(), dim=1) * features.shape[1] ** 0.5
+        return self.last[number](F.silu(torch.addcmul(shift, self.first[number](levelled), 1 + gain)))
 
 
 class DownAdapter(nn.Module):
@@ -99,13 +131,27 @@ class UpAdapter(nn.Module):
         return self.gates(maps[1:])
 
 
+class Additions(NamedTuple):
+    embedding: Tensor
+    tuning: Tensor  # for the steering
+    down: list[Tensor]
+    up: list[Tensor]
+
+
 class Adapters(nn.Module):
     def __init__(self, config: Model, widths: Widths, conditions: int) -> None:
         super().__init__()
         self.mlp = LabelMLP(widths.embedding, conditions, config.mlp_width)
         self.down = DownAdapter(widths.channels, widths.reduction) if config.down else None
         self.up = UpAdapter(widths.channels, widths.reduction, config.up_resnets) if config.up else None
+        self.steering = Steering(widths.after_resnets, config.steering, config.mlp_width) if config.steering else None
 
-    def forward(self, embedding: Tensor, conditions: Tensor, hint: Tensor) -> tuple[Tensor, list[Tensor], list[Tensor]]:
-        """What each part adds. `hint` is (batch, 3, height, width), from 0 to 1."""
-        return self.mlp(embedding, conditions), self.down(hint) if self.down else [], self.up(hint) if self.up else []
+    def forward(self, embedding: Tensor, conditions: Tensor, hint: Tensor) -> Additions:
+        """`hint` is (batch, 3, height, width), from 0 to 1."""
+        change, hidden = self.mlp(embedding, conditions)
+        return Additions(
+            change,
+            self.steering.tuning(hidden) if self.steering else hidden[:, :0],
+            self.down(hint) if self.down else [],
+            self.up(hint) if self.up else [],
+        )

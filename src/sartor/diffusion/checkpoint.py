@@ -11,13 +11,15 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from sartor.diffusion.conditions import Conditions
-from sartor.diffusion.config import Config
+from sartor.diffusion.config import Config, merged
 from sartor.errors import MachineError, SartorError
 from sartor.files import replacing
 from sartor.statistics import Statistics
 from sartor.vocabulary import Vocabulary
 
-FORMAT = 1
+FORMAT = 2
+# For each format, the settings that it did not store and that have another default now.
+UNSTATED: dict[int, dict[str, Any]] = {1: {"model": {"steering": 0}, "training": {"loss": "noise"}}, FORMAT: {}}
 FILE = "checkpoint.safetensors"
 
 
@@ -40,11 +42,11 @@ class Checkpoint:
         """`run` is a run's folder, or the file itself."""
         with _opened(run) as file:
             stored = json.loads((file.metadata() or {}).get("sartor", "{}"))
-        if stored.get("format") != FORMAT:
+        if stored.get("format") not in UNSTATED:
             cause = "is from a newer Sartor; upgrade Sartor" if stored else "was not written by `sartor train`"
             raise SartorError(f"{run} {cause}.")
         return cls(
-            Config().updated(stored["config"], run),
+            Config().updated(merged(UNSTATED[stored["format"]], stored["config"]), run),
             Vocabulary.from_dict(stored["vocabulary"]),
             Statistics.from_dict(stored["statistics"]),
             *(stored[name] for name in ("step", "seen", "scaler", "answers")),

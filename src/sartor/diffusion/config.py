@@ -28,6 +28,7 @@ class Model(_Section):
     measurements: bool = True
     one_hot: bool = True
     mlp_width: Annotated[int, Field(ge=1, le=16384)] = 1024
+    steering: Annotated[int, Field(ge=0, le=1024)] = 64  # its width; 0 is none, as in the report
     down: bool = True
     up: bool = True
     up_resnets: Annotated[int, Field(ge=1, le=12)] = 3  # in each of its blocks
@@ -54,6 +55,9 @@ class Training(_Section):
     accumulation: Count = 4
     learning_rate: Annotated[float, Field(gt=0)] = 1e-4
     warm_up: Count = 200  # steps
+    cool_down: Annotated[int, Field(ge=0)] = 0  # the last steps, over which the rate falls to zero
+    loss: Literal["velocity", "noise"] = "velocity"
+    yoke_weight: Annotated[float, Field(ge=1, le=100)] = 1.0  # in the loss, of the neck and shoulders against the rest
     weight_decay: Annotated[float, Field(ge=0)] = 0.01
     precision: Literal["auto", "bf16", "fp16", "no"] = "auto"
     gradient_checkpointing: bool = True
@@ -64,6 +68,10 @@ class Training(_Section):
     check_every: Count = 500  # steps between held-out losses and sample pictures
     sample_steps: Annotated[int, Field(ge=1, le=1000)] = 20
     dropout: Dropout = Dropout()
+
+    def rate(self, step: int) -> float:
+        """The learning rate of the step that follows `step` finished ones."""
+        return self.learning_rate * min((step + 1) / self.warm_up, 1, (self.steps - step) / max(self.cool_down, 1))
 
 
 class Config(_Section):

@@ -1,7 +1,6 @@
 """The diffusion engine: paint a crop round the torso, and paste what should change back over the drape."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,15 +14,16 @@ from sartor.dataset.masks import Flags, dynamic_mask, kept
 from sartor.diffusion.adapters import Adapters
 from sartor.diffusion.checkpoint import Checkpoint, read_tensors
 from sartor.diffusion.config import Config
+from sartor.diffusion.denoising import Inputs, as_picture, as_pixels, context_of, sample
 from sartor.diffusion.finishing import colour_corrected, left_to_the_drape, shading
-from sartor.diffusion.frame import Frame, extent, flat_hint
+from sartor.diffusion.frame import Frame, extent
 from sartor.diffusion.frozen import Frozen
+from sartor.diffusion.hints import flat_hint
 from sartor.diffusion.machine import half_precision, plan_memory
-from sartor.diffusion.process import Inputs, as_pixels, as_tensor, context_of, sample
 from sartor.drape.engine import Draped
 from sartor.drape.pattern import Pattern
 from sartor.drape.sketch import sketch
-from sartor.errors import SartorError
+from sartor.errors import SartorError, tolerated
 from sartor.fit import Fit, check_plain, held
 from sartor.images import Photo
 from sartor.perception.network import best_device, checked_device
@@ -36,6 +36,7 @@ from sartor.vocabulary import VOCABULARY
 PLAIN_PROMPT = "a photo of a person wearing a top, natural folds, realistic skin"  # for the public weights alone
 PAST_CHANGE = 0.04  # torso lengths round the old garment and the new one that are pasted
 FEATHER = 0.008  # torso lengths
+SET_BY_FAST = ("steps", "guidance", "guided", "reuse")
 REMEMBERED = 16  # garments' embeddings
 
 
@@ -55,8 +56,10 @@ class Job:
 
     @property
     def measurements(self) -> dict[str, float]:
-        """The garment's own, with the settings in their place."""
-        return self.pattern.own | self.settings
+        """The garment's own, with the settings in their place. A bared shoulder leaves the neckline no width."""
+        recut = any(name.startswith("shoulder") for name in self.settings)
+        own = {name: value for name, value in self.pattern.own.items() if not (recut and name == "neck_width")}
+        return own | self.settings
 
 
 class _Crop:
@@ -110,6 +113,8 @@ class Engine:
             "down_scale": self.run and config.down,
             "up_scale": self.run and config.up,
         }
+        if "fast" in changed and (fixed := [name for name in changed if name in SET_BY_FAST]):
+            raise SartorError(f"{fixed[0]} does nothing with fast; leave one of them out.")
         if idle := [name for name in changed if not parts.get(name, True)]:
             raise SartorError(
                 f"{idle[0]} does nothing {f'with {self.run}' if self.run else 'without adapters'}; leave it out."
@@ -129,12 +134,14 @@ class Engine:
         with torch.no_grad():
             inputs = self._inputs(job, crop, mask, sampling.prompt.strip())
             context = context_of(frozen, self.adapters, inputs, sampling)
-        start = None if self.adapters else frozen.latents(2 * inputs.picture - 1)
-        for seed in range(sampling.seed, sampling.seed + count):
-            picture = frozen.pictures(sample(frozen, context, sampling, seed, start))[0]
+        start = None if self.adapters else frozen.latents(as_picture(inputs.picture))
+        seeds = range(sampling.seed, sampling.seed + count)
+        batches = (seeds[first : first + frozen.batch] for first in range(0, count, frozen.batch))
+        for latents in (each for batch in batches for each in sample(frozen, context, sampling, batch, start)):
+            picture = frozen.pictures(latents[None])
             if not picture.isfinite().all():
                 raise SartorError("The model gave no picture (its numbers overflowed); ask for less extreme values.")
-            generated = np.where(mask[..., None], as_pixels(picture), crop.photo)
+            generated = np.where(mask[..., None], as_pixels(picture)[0], crop.photo)
             yield self._pasted(job, crop, generated, mask, free=bool(sampling.prompt.strip()))
 
     def _mask(self, job: Job, crop: _Crop) -> Array:
@@ -155,9 +162,9 @@ class Engine:
             hint = flat_hint(garment, config.size)
         words = [self.state.vocabulary.prompt(fit.labels) if self.adapters else PLAIN_PROMPT, prompt]
         return Inputs(
-            as_tensor(crop.photo if self.adapters else crop.drape)[None],
-            torch.from_numpy(mask)[None, None].float(),
-            as_tensor(hint)[None],
+            torch.tensor(crop.photo if self.adapters else crop.drape)[None],
+            torch.tensor(mask)[None],
+            torch.tensor(hint)[None],
             self._embeddings[job.product.fingerprint],
             self.state.conditions.vector(job.measurements, fit.labels, job.flags)[None],
             [", ".join(filter(None, words[::-1]))],
@@ -165,7 +172,7 @@ class Engine:
 
     def _garments_in(self, generated: Array) -> tuple[Array, Array] | None:
         """Where it shows a top, and where any clothing; None if no one can be made out."""
-        with suppress(SartorError):
+        with tolerated():
             person = self._see_person(Photo("the sample", generated))
             whole = Frame(View.whole(generated.shape), (0, 0), generated.shape[:2])
             top, clothed = person.mask("top", "dress"), person.mask("top", "dress", "bottom")

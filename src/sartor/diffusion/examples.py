@@ -2,9 +2,9 @@
 
 import hashlib
 import json
+import operator
 import random
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -16,26 +16,26 @@ from PIL import Image
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from sartor.arrays import Array
+from sartor.arrays import Array, pixel_grid
 from sartor.dataset.masks import dynamic_mask, random_flags
 from sartor.dataset.store import PreparedSet, Worn
 from sartor.diffusion.conditions import Conditions
 from sartor.diffusion.config import Dropout, Training
-from sartor.diffusion.frame import Frame, extent, flat_hint
+from sartor.diffusion.denoising import Inputs, as_picture
+from sartor.diffusion.frame import Frame, extent
 from sartor.diffusion.frozen import Frozen
-from sartor.diffusion.process import Inputs, as_tensor
-from sartor.drape.pattern import Pattern
-from sartor.drape.sketch import sketch
-from sartor.errors import SartorError
+from sartor.diffusion.hints import blank_hint, drape_hint, flat_hint
+from sartor.errors import tolerated
 from sartor.files import replacing
-from sartor.fit import held
 from sartor.images import Photo, read_photo
 from sartor.perception.garment import see_garment
 from sartor.perception.network import Network
+from sartor.processes import Call
 from sartor.saving import JPEG
 from sartor.view import View
 
 NO_DROPOUT = Dropout(everything=0, prompt=0, image=0, measurement=0, labels=0, label=0)
+YOKE = (0.5, 0.3)  # torso lengths to either side of the point between the shoulders, and above and below it
 CACHED_FROM = ("digest", "garment_digest", "joints", "measurements")
 
 
@@ -61,27 +61,25 @@ class Item:
         regions = frame.of_labels(worn.regions, View.whole(worn.regions.shape))
         return Worn(frame.of(worn.pixels), regions, worn.pose.moved(frame.from_photo), worn.measurements)
 
-    def cache_encodings(self, frozen: Frozen) -> None:
-        """What the frozen encoders make of it, as it is and mirrored. Masked pictures and prompts vary."""
-        picture, garment = (
-            2 * as_tensor(self.framed(frozen.config.size).pixels)[None] - 1,
-            self.prepared.garment(self.key),
-        )
-        latents = torch.cat([frozen.latents(each) for each in (picture, picture.flip(-1))])
-        encodings = {"latents": latents, "embedding": frozen.image([garment, garment[:, ::-1]])}
-        with replacing(self.cached(".safetensors")) as draft:
-            draft.write_bytes(save({name: each.cpu().contiguous() for name, each in encodings.items()}))
-
-    def cache_hint(self, network: Network, shape: tuple[int, int]) -> None:
-        """From the product photo, the joints and the measurements alone. A garment that cannot be sewn gives grey."""
-        worn, hint = self.framed(shape), np.full((*shape, 3), 128, np.uint8)
-        with suppress(SartorError):
-            pattern = Pattern(see_garment(network, Photo(self.key, self.prepared.garment(self.key))))
-            if pattern.is_whole:
-                known = {name: value for name, value in worn.measurements.items() if value is not None}
-                hint = sketch(pattern, worn.pose, pattern.changes(held(known)), shape)
+    def cache_hint(self, network: Network, shape: tuple[int, int], call: Call = operator.call) -> None:
+        """From the product photo, the joints and the measurements alone."""
+        worn, hint = self.framed(shape), blank_hint(shape)
+        with tolerated():
+            garment = see_garment(network, Photo(self.key, self.prepared.garment(self.key)))
+            hint = call(drape_hint, garment, worn.pose, worn.measurements, shape)
         with replacing(self.cached(".jpg")) as draft:
             Image.fromarray(hint).save(draft, **JPEG)
+
+
+def cache_encodings(items: Sequence[Item], frozen: Frozen) -> None:
+    """What the frozen encoders make of each, as it is and mirrored. Masked pictures and prompts vary."""
+    pictures = as_picture(torch.tensor(np.stack([item.framed(frozen.config.size).pixels for item in items])))
+    garments = [item.prepared.garment(item.key) for item in items]
+    latents = torch.stack([frozen.latents(pictures), frozen.latents(pictures.flip(-1))], 1).cpu()
+    embeddings = torch.stack([frozen.image([each[:, ::way] for each in garments]) for way in (1, -1)], 1).cpu()
+    for item, latent, embedding in zip(items, latents, embeddings, strict=True):
+        with replacing(item.cached(".safetensors")) as draft:
+            draft.write_bytes(save({"latents": latent.contiguous(), "embedding": embedding.contiguous()}))
 
 
 class Example(NamedTuple):
@@ -89,6 +87,7 @@ class Example(NamedTuple):
     latents: Tensor
     noise: Tensor
     timestep: int
+    weights: Tensor  # of each latent in the loss
 
 
 @dataclass(frozen=True)
@@ -125,16 +124,24 @@ class Examples(torch.utils.data.Dataset[Example]):
         measurements = {name: value for name, value in worn.measurements.items() if kept(dropout.measurement)}
         answers = {name: labels[name] for name in labels if kept(dropout.label)} if kept(dropout.labels) else {}
         inputs = Inputs(
-            as_tensor(worn.pixels),
-            torch.from_numpy(mask)[None].float(),
-            as_tensor(hint[:, ::-1] if flip else hint),
+            torch.from_numpy(worn.pixels),
+            torch.from_numpy(mask),
+            torch.from_numpy((hint[:, ::-1] if flip else hint).copy()),
             embedding,
             self.conditions.vector(measurements, answers, flags),
             prompt,  # type: ignore[arg-type]  # the loader makes a list of them
         )
         latents = encodings["latents"][flip]
         noise = torch.from_numpy(rng.standard_normal(tuple(latents.shape), np.float32))
-        return Example(inputs, latents, noise, int(rng.integers(self.timesteps)))
+        weights = _weights(worn, tuple(latents.shape[1:]), self.training.yoke_weight)
+        return Example(inputs, latents, noise, int(rng.integers(self.timesteps)), weights)
+
+
+def _weights(worn: Worn, shape: tuple[int, ...], yoke_weight: float) -> Tensor:
+    """They follow the joints alone. If they followed the garment, they would bias where it is drawn."""
+    places = worn.pose.skeleton.locate((pixel_grid(shape) + 0.5) * len(worn.pixels) / shape[0] - 0.5)
+    weights = np.where((np.abs(places) < YOKE).all(-1), yoke_weight, 1)
+    return torch.tensor(weights / weights.mean(), dtype=torch.float32)[None]
 
 
 @lru_cache(2)

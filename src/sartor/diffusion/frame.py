@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
 
 from sartor.arrays import Array, resize
 from sartor.skeleton import Skeleton, both_sides
@@ -72,7 +71,3 @@ def extent(mask: Array) -> Array:
     """Two corners of the box round `mask`, or none if it is empty."""
     x, y, width, height = cv2.boundingRect(mask.astype(np.uint8))
     return np.array([(x, y), (x + width, y + height)], float)[: 2 * bool(width)]
-
-
-def flat_hint(garment: Array, shape: tuple[int, int]) -> Array:
-    return np.asarray(ImageOps.pad(Image.fromarray(garment), shape[::-1], color="white"))

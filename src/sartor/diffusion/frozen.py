@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from diffusers import AutoencoderKL, StableDiffusionXLInpaintPipeline, UNet2DConditionModel
+from diffusers import AutoencoderKL, DDPMScheduler, StableDiffusionXLInpaintPipeline, UNet2DConditionModel
 from PIL import Image, ImageOps
 from safetensors.torch import load_file
 from torch import Tensor
@@ -21,12 +21,14 @@ from sartor.diffusion.config import Model
 from sartor.diffusion.denoiser import Denoiser
 from sartor.errors import SartorError
 from sartor.hub import model_file, pretrained
+from sartor.sampling import Sampling
 
 # The weights and their image encoder within the IP-Adapter repository, without and with Plus.
 IP_FILES = {
     False: ("sdxl_models/ip-adapter_sdxl.safetensors", "sdxl_models/image_encoder"),
     True: ("sdxl_models/ip-adapter-plus_sdxl_vit-h.safetensors", "models/image_encoder"),
 }
+FAST_LORA = ("latent-consistency/lcm-lora-sdxl", "pytorch_lora_weights.safetensors")
 TOKENIZER_FILES = ("vocab.json", "merges.txt", "tokenizer_config.json", "special_tokens_map.json")
 INPAINTING_CHANNELS = 9
 
@@ -36,6 +38,10 @@ class Frozen:
         """Reads only the small configuration files, so a missing model is found at once."""
         self.config, self.device, self.dtype = config, torch.device(device), dtype
         self.take_turns = False  # whether the image encoder and the UNet must not be in memory together
+        self.offload = False  # whether each model waits in main memory while another is on the GPU
+        self.batch = 1  # samples at a time
+        self._on_device: Any = None
+        self._fast = False
         self._ip_file, self._ip_encoder = IP_FILES[config.plus]
         self.configs = {
             name: _json(config.base, f"{name}/config.json")
@@ -50,7 +56,9 @@ class Frozen:
             tuple(unet["block_out_channels"]),
             2 ** (len(self.configs["vae"]["block_out_channels"]) - 1),
             self.configs["image_encoder"]["hidden_size" if config.plus else "projection_dim"],
+            unet["layers_per_block"],
         )
+        self.signal_left = DDPMScheduler.from_config(self.schedule).alphas_cumprod.to(self.device)
 
     def release(self, name: str) -> None:
         if vars(self).pop(name, None) is not None:
@@ -80,7 +88,14 @@ class Frozen:
         model = pretrained(
             kind.from_pretrained, str(self._folder(part)), dtype=dtype or self.dtype, use_safetensors=True
         )
-        return model.to(self.device).eval().requires_grad_(False)
+        return model.to("cpu" if self.offload else self.device).eval().requires_grad_(False)
+
+    def _at_hand(self, model: Any) -> Any:
+        if self.offload and model is not self._on_device:
+            if self._on_device:
+                self._on_device.to("cpu")
+            self._on_device = model.to(self.device)
+        return model
 
     @cached_property
     def vae(self) -> Any:
@@ -114,8 +129,29 @@ class Frozen:
         unet = self._load(UNet2DConditionModel, "unet")
         others = dict.fromkeys(("vae", "text_encoder", "text_encoder_2", "tokenizer", "tokenizer_2", "scheduler"))
         pipeline: Any = StableDiffusionXLInpaintPipeline(unet=unet, add_watermarker=False, **others)
+        if self._fast:
+            self._fuse_lora(pipeline)
         pipeline.load_ip_adapter(weights, subfolder="", weight_name="", image_encoder_folder=None)
         return Denoiser(unet.requires_grad_(False), self.config.injection)
+
+    def _fuse_lora(self, pipeline: Any) -> None:
+        try:
+            pipeline.load_lora_weights(load_file(model_file(*FAST_LORA)))
+        except (RuntimeError, ValueError) as error:
+            raise SartorError(f"{FAST_LORA[0]} does not fit {self.config.base}; leave out fast.") from error
+        pipeline.fuse_lora(components=["unet"])
+        pipeline.unload_lora_weights()
+
+    def ready_denoiser(self, sampling: Sampling) -> Denoiser:
+        """Taking a fused LoRA out again would leave rounding errors, so the UNet is loaded anew."""
+        if sampling.fast != self._fast:
+            self._fast = sampling.fast
+            self._at_hand(self.vae)
+            self.release("denoiser")
+        if sampling.compile:
+            self.denoiser.compile()
+        self._at_hand(self.denoiser.unet)
+        return self.denoiser
 
     @torch.no_grad()
     def text(self, prompts: list[str]) -> tuple[Tensor, Tensor]:
@@ -134,19 +170,23 @@ class Frozen:
                     truncation=True,
                     return_tensors="pt",
                 )
-                outputs.append(encoder(words.input_ids.to(self.device), output_hidden_states=True))
+                outputs.append(self._at_hand(encoder)(words.input_ids.to(self.device), output_hidden_states=True))
             tokens[given] = torch.cat([output.hidden_states[-2] for output in outputs], -1).float()
             pooled[given] = outputs[-1].text_embeds.float()
         return tokens, pooled
 
     @torch.no_grad()
     def image(self, garments: list[Array]) -> Tensor:
-        """(batch, tokens, width). Each is padded to a square, where CLIP's own processor would cut off its hem."""
-        side = self.configs["image_encoder"]["image_size"]
-        squares = np.array([ImageOps.pad(Image.fromarray(each), (side, side), color="white") for each in garments])
+        """(batch, tokens, width)."""
+        squares = np.array([self.square(each) for each in garments])
         return self._embedded(
             torch.from_numpy((squares / 255 - OPENAI_CLIP_MEAN) / OPENAI_CLIP_STD).permute(0, 3, 1, 2)
         )
+
+    def square(self, garment: Array) -> Array:
+        """As the image encoder sees it: padded, where CLIP's own processor would cut off its hem."""
+        side = self.configs["image_encoder"]["image_size"]
+        return np.asarray(ImageOps.pad(Image.fromarray(garment), (side, side), color="white"))
 
     @cached_property
     def no_image(self) -> Tensor:
@@ -158,18 +198,20 @@ class Frozen:
 
     @torch.no_grad()
     def _embedded(self, pixels: Tensor) -> Tensor:
-        output = self.image_encoder(pixels.float().to(self.device, self.dtype), output_hidden_states=self.config.plus)
+        encoder = self._at_hand(self.image_encoder)
+        output = encoder(pixels.float().to(self.device, self.dtype), output_hidden_states=self.config.plus)
         return (output.hidden_states[-2] if self.config.plus else output.image_embeds[:, None]).float()
 
     @torch.no_grad()
     def latents(self, pictures: Tensor) -> Tensor:
         """From (batch, 3, height, width), -1 to 1."""
-        mode = self.vae.encode(pictures.to(self.device, self.vae.dtype)).latent_dist.mode()
+        mode = self._at_hand(self.vae).encode(pictures.to(self.device, self.vae.dtype)).latent_dist.mode()
         return mode.float() * self.vae.config.scaling_factor
 
     @torch.no_grad()
     def pictures(self, latents: Tensor) -> Tensor:
-        return self.vae.decode((latents / self.vae.config.scaling_factor).to(self.vae.dtype)).sample.float()
+        vae = self._at_hand(self.vae)
+        return vae.decode((latents / vae.config.scaling_factor).to(vae.dtype)).sample.float()
 
 
 def _json(name: str, file: str) -> dict[str, Any]:

@@ -13,7 +13,8 @@ WITH_IP_ADAPTER = 1.17  # of the UNet's parameters
 ADAPTERS = 0.065  # of the UNet's parameters
 TRAINED_BYTES = 16  # for each parameter: itself, its gradient and Adam's two means
 # Numbers held at once for each pixel of a picture, over the width of the autoencoder's first layer. Estimates.
-SAMPLING_LOAD, TRAINING_LOAD = 12, 24
+SAMPLING_LOAD, DECODING_LOAD, TRAINING_LOAD = 4, 12, 24
+MOST_AT_ONCE = 8  # samples
 
 
 def half_precision(device: str) -> torch.dtype:
@@ -24,11 +25,14 @@ def half_precision(device: str) -> torch.dtype:
 
 
 def free_bytes(device: torch.device) -> int:
-    return torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else psutil.virtual_memory().available
+    if device.type != "cuda":
+        return psutil.virtual_memory().available
+    free, total = torch.cuda.mem_get_info(device)
+    return min(free, int(torch.cuda.get_per_process_memory_fraction(device.index) * total))
 
 
 def plan_memory(frozen: Frozen, cpu_was_asked: bool, training_batch: int = 0) -> None:
-    """Refuse what cannot run. If the image encoder and the UNet fit only one at a time, they take turns."""
+    """Refuse what cannot run. Models that fit only one at a time take turns."""
     configs = frozen.configs
     with torch.device("meta"):
         models = [
@@ -43,13 +47,18 @@ def plan_memory(frozen: Frozen, cpu_was_asked: bool, training_batch: int = 0) ->
             f"{frozen.config.base} needs a GPU, and none was found; on a CPU one picture takes half an hour or more. "
             "Use the drape engine, or insist with --device cpu."
         )
-    area = frozen.config.size[0] * frozen.config.size[1] * configs["vae"]["block_out_channels"][0]
-    work = area * (TRAINING_LOAD * training_batch or SAMPLING_LOAD)
-    needed = frozen.dtype.itemsize * (WITH_IP_ADAPTER * unet + vae + sum(texts) + work)
-    needed += ADAPTERS * unet * (TRAINED_BYTES if training_batch else 4)
+    size = frozen.dtype.itemsize
+    area = size * frozen.config.size[0] * frozen.config.size[1] * configs["vae"]["block_out_channels"][0]
+    denoiser = size * WITH_IP_ADAPTER * unet + ADAPTERS * unet * (TRAINED_BYTES if training_batch else 4)
+    together = denoiser + size * (vae + sum(texts)) + area * (TRAINING_LOAD * training_batch or DECODING_LOAD)
+    can_offload = frozen.device.type == "cuda" and not training_batch
+    needed = denoiser + area * SAMPLING_LOAD if can_offload else together
     if needed > (free := free_bytes(frozen.device)):
         raise SartorError(
             f"{frozen.config.base} needs about {needed / 1e9:.1f} GB on {frozen.device}, and {free / 1e9:.1f} GB are "
             f"free; close other programs, or use a {'smaller size or batch' if training_batch else 'larger machine'}."
         )
-    frozen.take_turns = needed + frozen.dtype.itemsize * image > free
+    spare = free - together - size * image
+    frozen.offload, frozen.take_turns = spare < 0 and can_offload, spare < 0 and not can_offload
+    if frozen.device.type == "cuda":
+        frozen.batch = min(1 + int(max(spare, 0) / (area * SAMPLING_LOAD)), MOST_AT_ONCE)

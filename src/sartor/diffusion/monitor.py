@@ -9,9 +9,9 @@ from torch import nn
 from torch.utils.data import default_collate
 from torch.utils.tensorboard import SummaryWriter
 
+from sartor.diffusion.denoising import as_pixels, context_of, loss, sample
 from sartor.diffusion.examples import NO_DROPOUT, Examples
 from sartor.diffusion.frozen import Frozen
-from sartor.diffusion.process import context_of, loss, sample
 from sartor.sampling import Sampling
 
 PICTURES = 4
@@ -30,15 +30,14 @@ class Monitor:
         frozen, examples = self._frozen, self._examples
         sampling, losses = Sampling(steps=examples.training.sample_steps), []
         for position in range(len(examples.items)):
-            inputs, latents, noise, _ = default_collate([examples[position]])
+            inputs, latents, noise, *_ = default_collate([examples[position]])
             timestep = torch.tensor([int((position + 0.5) / len(examples.items) * examples.timesteps)])
-            losses.append(float(loss(frozen, context_of(frozen, adapters, inputs), latents, noise, timestep)))
+            context = context_of(frozen, adapters, inputs, sampling)
+            losses.append(float(loss(frozen, context, latents, noise, timestep, examples.training.loss)))
             if position < PICTURES:
-                drawn = frozen.pictures(
-                    sample(frozen, context_of(frozen, adapters, inputs, sampling), sampling, position)
-                )
-                row = [inputs.picture * (1 - inputs.mask), inputs.hint, (drawn.cpu() + 1) / 2, inputs.picture]
-                self.log.add_image(f"masked, hint, sample, target/{position}", torch.cat(row, 3)[0].clamp(0, 1), step)
+                drawn = as_pixels(frozen.pictures(sample(frozen, context, sampling, [position])))
+                row = np.concatenate([inputs.picture * ~inputs.mask[..., None], inputs.hint, drawn, inputs.picture], 2)
+                self.log.add_image(f"masked, hint, sample, target/{position}", row[0], step, dataformats="HWC")
         if losses:
             self.log.add_scalar("loss/held out", np.mean(losses), step)
         return float(np.mean(losses)) if losses else None

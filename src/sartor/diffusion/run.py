@@ -8,12 +8,13 @@ from typing import Any
 
 from sartor.dataset.store import PreparedSet
 from sartor.diffusion.checkpoint import FILE, Checkpoint
-from sartor.diffusion.config import Config, Model
-from sartor.diffusion.examples import Item, short_hash
+from sartor.diffusion.config import Config, Model, Training
+from sartor.diffusion.examples import Item, cache_encodings, short_hash
 from sartor.diffusion.frozen import Frozen
 from sartor.errors import SartorError
 from sartor.files import writing
 from sartor.perception.network import Network
+from sartor.processes import processes
 from sartor.statistics import Statistics
 from sartor.vocabulary import VOCABULARY
 from sartor.work import for_each
@@ -52,12 +53,23 @@ def with_answers(state: Checkpoint, trained: Sequence[Item]) -> Checkpoint:
     return replace(state, answers=sorted(answers.union(state.answers)))
 
 
-def fill_cache(items: Sequence[Item], frozen: Frozen, workers: int) -> None:
+def fill_cache(items: Sequence[Item], frozen: Frozen, training: Training) -> None:
+    if frozen.config.hint == "drape":
+        fill_hints(items, frozen.config.size, str(frozen.device), max(training.workers, 1))
+    if wanted := _missing(items, ".safetensors"):
+        batches = [wanted[first : first + training.batch] for first in range(0, len(wanted), training.batch)]
+        for_each(partial(cache_encodings, frozen=frozen), batches, "Encoding", 1)
+
+
+def fill_hints(items: Sequence[Item], size: tuple[int, int], device: str, workers: int) -> None:
+    if wanted := _missing(items, ".jpg"):
+        with processes(workers) as call:
+            drape = partial(Item.cache_hint, network=Network(device), shape=size, call=call)
+            for_each(drape, wanted, "Draping hints", workers)
+
+
+def _missing(items: Sequence[Item], suffix: str) -> list[Item]:
     for cache in {item.cache for item in items}:
         with writing(cache):
             cache.mkdir(parents=True, exist_ok=True)
-    if frozen.config.hint == "drape" and (wanted := [item for item in items if not item.cached(".jpg").exists()]):
-        drape = partial(Item.cache_hint, network=Network(str(frozen.device)), shape=frozen.config.size)
-        for_each(drape, wanted, "Draping hints", max(workers, 1))
-    if wanted := [item for item in items if not item.cached(".safetensors").exists()]:
-        for_each(partial(Item.cache_encodings, frozen=frozen), wanted, "Encoding", 1)
+    return [item for item in items if not item.cached(suffix).exists()]

@@ -14,11 +14,11 @@ from torch import Tensor
 from sartor.dataset.store import MOST_HELD_OUT, PreparedSet
 from sartor.diffusion.adapters import Adapters
 from sartor.diffusion.checkpoint import FILE, Checkpoint, read_tensors
+from sartor.diffusion.denoising import context_of, loss
 from sartor.diffusion.examples import Examples, positions
 from sartor.diffusion.frozen import Frozen
 from sartor.diffusion.machine import half_precision, plan_memory
 from sartor.diffusion.monitor import Monitor
-from sartor.diffusion.process import context_of, loss
 from sartor.diffusion.run import fill_cache, split, starting_point, with_answers
 from sartor.errors import SartorError
 from sartor.files import claimed, write_json, write_text
@@ -50,9 +50,9 @@ def train(
     state = starting_point(run, sets, changes, source)
     model, training, kind = state.config.model, state.config.training, checked_device(device or best_device())
     dtype = PRECISIONS.get(training.precision) or (half_precision(kind) if kind.startswith("cuda") else torch.float32)
-    precision = next(name for name, each in PRECISIONS.items() if each == dtype)
-    accelerator = _accelerator(kind, precision)
-    frozen = Frozen(model, accelerator.device, dtype)
+    accelerator = accelerator_for(kind, dtype)
+    # With its index, as other threads do not share this one's current GPU.
+    frozen = Frozen(model, torch.empty(0, device=accelerator.device).device, dtype)
     plan_memory(frozen, device == "cpu", training.batch)
     frozen.fetch()
     trained, held_out = split(sets, run, model)
@@ -64,9 +64,7 @@ def train(
             write_text(run / MARK, "")
             write_json(run / CONFIG, state.config.model_dump())
         accelerator.wait_for_everyone()
-        fill_cache(
-            [*trained, *held_out][accelerator.process_index :: accelerator.num_processes], frozen, training.workers
-        )
+        fill_cache([*trained, *held_out][accelerator.process_index :: accelerator.num_processes], frozen, training)
         examples = Examples(
             trained, state.conditions, training, frozen.no_image.cpu(), frozen.schedule["num_train_timesteps"]
         )
@@ -82,8 +80,8 @@ def train(
     return Outcome(trainer.state.step, len(trained), held_out_loss) if monitor else None
 
 
-def _accelerator(kind: str, precision: str) -> Accelerator:
-    wanted = torch.device(kind)
+def accelerator_for(kind: str, dtype: torch.dtype) -> Accelerator:
+    wanted, precision = torch.device(kind), next(name for name, each in PRECISIONS.items() if each == dtype)
     if wanted.type == "cuda" and wanted.index is not None:
         torch.cuda.set_device(wanted)
     handlers = [InitProcessGroupKwargs(backend=None, timeout=LONGEST_WAIT)]
@@ -133,10 +131,10 @@ class Trainer:
     def step(self, batches: list[Any]) -> float:
         accelerator, training, total = self.accelerator, self.training, torch.zeros((), device=self.frozen.device)
         self._stepper.zero_grad()
-        for number, (inputs, latents, noise, timesteps) in enumerate(batches, 1):
+        for number, (inputs, latents, noise, timesteps, weights) in enumerate(batches, 1):
             with accelerator.no_sync(self._shared) if number < len(batches) else nullcontext():
                 context = context_of(self.frozen, self._shared, inputs)
-                part = loss(self.frozen, context, latents, noise, timesteps) / len(batches)
+                part = loss(self.frozen, context, latents, noise, timesteps, training.loss, weights) / len(batches)
                 accelerator.backward(part)
             total += part.detach()
         size = accelerator.clip_grad_norm_(self.adapters.parameters(), MOST_GRADIENT)
@@ -147,7 +145,7 @@ class Trainer:
                 f"The loss stopped being a number at step {self.state.step + 1}; lower training.learning_rate, and run "
                 f"the command again. {self.run / FILE} is as it was last saved."
             )
-        self.optimiser.param_groups[0]["lr"] = training.learning_rate * min((self.state.step + 1) / training.warm_up, 1)
+        self.optimiser.param_groups[0]["lr"] = training.rate(self.state.step)
         self._stepper.step()
         seen = len(batches) * training.batch * accelerator.num_processes
         self.state = replace(self.state, step=self.state.step + 1, seen=self.state.seen + seen)
