@@ -14,8 +14,10 @@ class Kind:
     shortest: float = -1.0  # of its own hem, whatever its photo suggests
     to_ankle: float = 1.75  # an own hem below this is meant to end at the ankle
     to_wrist: float = 0.9  # a sleeve that covers this share of the arm is meant to end at the wrist
+    shoulders: float = 0.0  # the share of each that it is sure to cover
     has_pockets: bool = False  # so a hand that was in a trouser pocket does not lift its hem
     flare: float = 0.0  # how far its cloth can stand off the legs, for each unit below the waist
+    softness: float = 1.0  # the depth of its folds
     bulk: float = 0.0  # the room that it leaves for padding and for other clothes
 
     @property
@@ -25,7 +27,9 @@ class Kind:
 
 KINDS = {
     "top": Kind("top"),
-    "coat": Kind("top", shortest=0.08, to_wrist=0.6, has_pockets=True, flare=0.05, bulk=0.028),
+    "coat": Kind(
+        "top", shortest=0.08, to_wrist=0.6, shoulders=0.58, has_pockets=True, flare=0.05, softness=0.45, bulk=0.028
+    ),
     "dress": Kind("dress", shortest=0.65, has_pockets=True, flare=0.24),
     "skirt": Kind("bottom", shortest=0.55, flare=0.24),
     "trousers": Kind("bottom", has_legs=True, shortest=1.2, to_ankle=1.4),

@@ -130,7 +130,7 @@ class Tailor:
             if change.bottom or not isinstance(pattern := patterns[0], Pattern):
                 raise SartorError(
                     f"The diffusion engine fits tops, and {products[0].name} shows a {patterns[0].kind.category}; "
-                    "pass --engine drape."
+                    "pass --engine drape, or --category top to wear it as one."
                 )
             job = Job(photo, wearer.person, products[0], pattern, wishes[0].fit, plans[0].settings, draped)
             pictures = self._diffusion.paint(job, sampling, max(count, sampling.best_of))

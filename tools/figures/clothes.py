@@ -6,7 +6,8 @@ import numpy as np
 
 from sartor.arrays import Array, distance_to, mix, pick, smoothstep
 from sartor.body.posed import Body
-from sartor.drape.hanging import Cloth, hang_sleeve, hang_torso
+from sartor.drape.cloth import Cloth
+from sartor.drape.hanging import hang_sleeve, hang_torso
 from sartor.drape.panel import Sheet
 from sartor.drape.tubes import ridge_level, seam_lead, sleeve_tube, torso_tube
 from sartor.drape.yoke import Neckline

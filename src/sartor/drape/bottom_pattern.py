@@ -143,4 +143,6 @@ class BottomPattern(Cutout):
     def own(self) -> dict[str, float]:
         """No photo shows how high a waistband is worn, so it is the usual height."""
         rise = RISE_NAMES["mid"] + (not self.kind.has_legs) * (RISE_NAMES["high"] - RISE_NAMES["mid"]) / 2
-        return {f"hem_{side}": TORSO_PER_UNIT * self.length - rise for side in SIDES} | {"rise": rise}
+        return (
+            {f"hem_{side}": TORSO_PER_UNIT * self.length - rise for side in SIDES} | {"rise": rise} | self.garment.fit
+        )

@@ -4,9 +4,10 @@ import numpy as np
 
 from sartor.arrays import Array, blur, smoothstep
 from sartor.drape.bottom_pattern import CLOTH, STEPS, BottomPattern, Quad
+from sartor.drape.cloth import Cloth
 from sartor.drape.cutting import INSET, LIT_EDGE, clean_part, evenly_lit
 from sartor.drape.form import Form, Styling
-from sartor.drape.hanging import Cloth, hang_leg, hang_skirt
+from sartor.drape.leg_hanging import hang_leg, hang_skirt
 from sartor.drape.leg_tubes import CROTCH, LEG_HALF_WIDTH, SKIRT_HALF_WIDTH, leg_tube, skirt_tube
 from sartor.drape.length import slanted, with_length
 from sartor.drape.panel import Panel, Sheet
@@ -67,4 +68,4 @@ def _panel(pattern: BottomPattern, quad: Quad, half: float, waist: float, length
         sheet.x > -half - OVERLAP
     )
     panel = Panel.cut(sheet, pattern.colour_at(source, density), cover, clean_part(chance > 0.5, chance, density))
-    return evenly_lit(panel, pattern.colour, pattern.garment.lies_flat)
+    return evenly_lit(panel, pattern.colour, pattern.garment.is_pressed)

@@ -89,10 +89,10 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
         source, "left_sleeve", "right_sleeve"
     )
     clean = clean_part(cloth & ~made_up & (foreign < 0.5) & ~pattern.in_armpit(source, colour), chance, density)
-    return evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.colour, pattern.garment.lies_flat)
+    return evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.colour, pattern.garment.is_pressed)
 
 
-def evenly_lit(panel: Panel, colour: Array, lies_flat: bool) -> Panel:
+def evenly_lit(panel: Panel, colour: Array, is_pressed: bool) -> Panel:
     """A product photo is lit to hide its wrinkles, so they are brought out.
 
     A garment on a floor or a bed has too many, and is lit from one side by a light that the wearer is not in.
@@ -101,7 +101,7 @@ def evenly_lit(panel: Panel, colour: Array, lies_flat: bool) -> Panel:
     around = blur(grey, 0.025 * density)
     wrinkles = (blur(grey, 0.003 * density) - around) / (around + 0.1)
     wrinkles /= 1 + blur(np.square(wrinkles / PRINT_CONTRAST), 0.02 * density) ** 2
-    if not lies_flat:
+    if is_pressed:
         return replace(panel, colour=shaded(panel.colour, 1 + OWN_WRINKLES * wrinkles))
     ratio = np.log((colour + 0.02) / (local_mean(panel.colour, panel.cover, 0.08 * density) + 0.02))
     # A larger difference is another colour of cloth.
@@ -199,5 +199,5 @@ def sleeve_panel(pattern: Pattern, side: str, outline: SleeveOutline, size: floa
             sheet, colour, cover, clean_part((chance > 0.5) & ~pattern.in_armpit(source, colour), chance, density)
         ),
         pattern.colour,
-        pattern.garment.lies_flat,
+        pattern.garment.is_pressed,
     )

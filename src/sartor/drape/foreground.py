@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sartor.arrays import Array, blur, distance_to, grow, large_pieces, local_mean, matte, mix, smoothstep, unit
+from sartor.drape.changing import Changing
 from sartor.drape.joins import ArmJoin
 from sartor.drape.render import TORSO_PIECE, Layout
 from sartor.drape.stance import Stance
 from sartor.drape.tubes import CUFF_BOW
-from sartor.drape.wearer import Wearer
 from sartor.skeleton import SIDES
 
 # In torso lengths.
@@ -31,7 +31,7 @@ def firm(chance: Array) -> Array:
     return smoothstep(0.4, 0.9, chance).astype(np.float32)
 
 
-def always_in_front(wearer: Wearer) -> tuple[Array, Array]:
+def always_in_front(wearer: Changing) -> tuple[Array, Array]:
     """A matte of hair, face and bags, and the colour that the old top lent to the hair."""
     hair = _hair(wearer)
     tint = _old_tint(wearer, hair)
@@ -46,13 +46,13 @@ def always_in_front(wearer: Wearer) -> tuple[Array, Array]:
     return np.maximum.reduce(front), tint
 
 
-def staying(wearer: Wearer) -> Array:
+def staying(wearer: Changing) -> Array:
     """A matte of the shoes and the top that are not to be erased with an old bottom beside them."""
     shoes = firm(wearer.person.chance("shoes", "skin")) * grow(wearer.person.regions["shoes"], 2)
     return np.maximum(shoes * wearer.change.bottom, matte(wearer.kept_top))
 
 
-def _hair(wearer: Wearer) -> Array:
+def _hair(wearer: Changing) -> Array:
     """Near the body, each pixel is read as a blend of the hair and of the cloth or skin around it."""
     person, reach = wearer.person, HAIR_REACH * wearer.torso
     picture, hair, chance = person.picture, person.regions["hair"], firm(person.chance("hair"))
@@ -80,7 +80,7 @@ def _hair(wearer: Wearer) -> Array:
     return chance
 
 
-def _old_tint(wearer: Wearer, matte: Array) -> Array:
+def _old_tint(wearer: Changing, matte: Array) -> Array:
     """The old top shows between strands and lights them: that is how far their hue has moved toward its own."""
     picture, reach = wearer.person.picture, HAIR_REACH * wearer.torso
     tint, away = np.zeros_like(picture), distance_to(wearer.old_top)
@@ -104,7 +104,7 @@ class Arms:
     sleeved: Array  # real skin that a sleeve now covers, and scraps of the old one
 
 
-def bare_arms(wearer: Wearer, layout: Layout, cuffs: dict[str, float], joins: dict[str, ArmJoin]) -> Arms:
+def bare_arms(wearer: Changing, layout: Layout, cuffs: dict[str, float], joins: dict[str, ArmJoin]) -> Arms:
     skin, torso = wearer.person.regions["skin"], wearer.torso
     shown, in_front = np.zeros((2, *wearer.shape), np.float32)
     sleeved = np.zeros(wearer.shape, bool)

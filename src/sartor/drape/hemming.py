@@ -3,7 +3,7 @@
 import numpy as np
 
 from sartor.arrays import Array, remap, smoothstep
-from sartor.drape.hanging import Cloth
+from sartor.drape.cloth import Cloth
 from sartor.drape.length import slanted, with_length
 from sartor.drape.panel import Panel
 from sartor.drape.pattern import HIP

@@ -17,8 +17,8 @@ from sartor.arrays import (
     smoothstep,
     strongest,
 )
+from sartor.drape.changing import Changing
 from sartor.drape.limbs import Limb
-from sartor.drape.wearer import Wearer
 
 # In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
 ON_ARM, ON_HAND, ON_NECK = (0.03, 0.09), (0.008, 0.04), (0.006, 0.04)
@@ -39,7 +39,7 @@ class ArmJoin:
     smooth: Array  # a matte that trims the arm's outline where it lay on the old top, whose shadow passes for skin
 
 
-def arm_join(wearer: Wearer, side: str) -> ArmJoin:
+def arm_join(wearer: Changing, side: str) -> ArmJoin:
     limb, torso, wrist = wearer.limbs[side], wearer.torso, wearer.body.arm(side).wrist
     fitted = limb.fitted & (limb.depth <= wearer.trunk.depth + 1)
     fitted &= (limb.along < wrist) | grow(shrink(fitted, FINGER * torso), FINGER * torso)
@@ -64,7 +64,7 @@ def arm_join(wearer: Wearer, side: str) -> ArmJoin:
     return ArmJoin(painted, over * grow(limb.skin, 2) * np.where(near & (limb.along < end), 1, painted), scraps, smooth)
 
 
-def _smooth_outline(wearer: Wearer, limb: Limb, arm: Array, wrist: float) -> Array:
+def _smooth_outline(wearer: Changing, limb: Limb, arm: Array, wrist: float) -> Array:
     torso = wearer.torso
     if wearer.arms_are_folded:
         return np.ones(wearer.shape, np.float32)
@@ -74,7 +74,7 @@ def _smooth_outline(wearer: Wearer, limb: Limb, arm: Array, wrist: float) -> Arr
     return 1 - trimmed * (1 - matte(arm, SMOOTHING * torso))
 
 
-def _past_sleeve(wearer: Wearer, side: str, wrist: float) -> Array:
+def _past_sleeve(wearer: Changing, side: str, wrist: float) -> Array:
     """An arm joins only its own old sleeve, not the torso that it lies beside."""
     limb = wearer.limbs[side]
     sleeve = wearer.old_top & shrink(limb.fitted, 0.028 * wearer.torso) & (limb.along > 0.05)
@@ -91,7 +91,7 @@ def _past_sleeve(wearer: Wearer, side: str, wrist: float) -> Array:
     return blur(smoothstep(end, start, past), 0.005 * wearer.torso)
 
 
-def neck_join(wearer: Wearer, painted: Array) -> Array:
+def neck_join(wearer: Changing, painted: Array) -> Array:
     """How much of the `painted` body is laid over the real skin of the neck, chest, waist and legs."""
     skin, torso = wearer.person.regions["skin"], wearer.torso
     arms = np.any([limb.skin & (limb.along > ARM_STARTS) for limb in wearer.limbs.values()], 0)

@@ -7,6 +7,7 @@ from cachetools import LRUCache
 
 from sartor.arrays import Array, blur, grow, large_pieces, matte, mix, shrink, spread
 from sartor.drape import shadows, underneath
+from sartor.drape.changing import Change, Changing
 from sartor.drape.foreground import Arms, always_in_front, bare_arms, firm, staying
 from sartor.drape.form import Form
 from sartor.drape.joins import arm_join, neck_join
@@ -14,7 +15,7 @@ from sartor.drape.light import estimate_light
 from sartor.drape.pockets import pocket_mouths
 from sartor.drape.render import TORSO_PIECE, Layout
 from sartor.drape.skin import painted_skin
-from sartor.drape.wearer import WAISTBAND, Change, Wearer
+from sartor.drape.wearer import WAISTBAND, Wearer
 from sartor.skeleton import SIDES
 
 REMEMBERED = 3  # as many as there are categories
@@ -38,7 +39,7 @@ class Layers:
 class Stage:
     """All that can be known before the garment is: the light, the fills, and what is always in front."""
 
-    def __init__(self, wearer: Wearer) -> None:
+    def __init__(self, wearer: Changing) -> None:
         self.wearer, self.light = wearer, estimate_light(wearer)
         self.form = Form(wearer.body, wearer.person.skeleton, wearer.lower_body, pocket_mouths(wearer))
         traces = underneath.traces(wearer)
@@ -100,7 +101,7 @@ class Stage:
         """What was behind the old clothes, from the back to the front."""
         fill = self._body
         if self.wearer.change.bottom:
-            lined = underneath.seat(self.wearer) | (underneath.chest(self.wearer) & self.wearer.change.top)
+            lined = underneath.seat(self.wearer) | underneath.chest(self.wearer)
             fill = mix(fill, GUSSET_SHADE * layout.colour, blur(lined, 0.7))
         return mix(fill, self._skin, arms.shown)
 
@@ -149,5 +150,5 @@ class Stages:
 
     def making(self, change: Change) -> Stage:
         if change not in self._stages:
-            self._stages[change] = Stage(self.wearer.making(change))
+            self._stages[change] = Stage(Changing(self.wearer, change))
         return self._stages[change]

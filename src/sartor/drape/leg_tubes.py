@@ -16,6 +16,7 @@ from sartor.drape.tubes import (
     TORSO_COLUMNS,
     Tube,
     graded,
+    hollow,
     hung_from,
     stand_off,
 )
@@ -98,6 +99,11 @@ def leg_tube(body: Body, side: str, top: float, bottom: float, widths: tuple[Arr
     hung += (leg * smoothstep(CROTCH[1], CROTCH[1] + 0.2, y))[:, None] * (
         gaussian_filter1d(hung, 0.09 / ROW, axis=0, mode="nearest") + 0.002 - hung
     )
+
+    # The inseam runs straight from the crotch, or wide legs would close below a keyhole.
+    inseam = (y > CROTCH[0] - 0.03) & (y < CROTCH[1] + 0.45)
+    for index in np.flatnonzero(DIRECTIONS[:, 0] < 0):
+        hung[inseam, index] += (0.4 + 0.6 * loose) * DIRECTIONS[index, 0] ** 2 * hollow(hung[inseam, index])
 
     ring = rings(hung, LEG_COLUMNS)
     front = np.s_[LEG_COLUMNS // 4 : 3 * LEG_COLUMNS // 4 + 1]

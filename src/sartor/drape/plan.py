@@ -5,14 +5,16 @@ from dataclasses import dataclass, field, replace
 
 from sartor.arrays import in_frame
 from sartor.drape.bottom_pattern import BottomPattern
+from sartor.drape.changing import Change
 from sartor.drape.form import Styling
 from sartor.drape.pattern import Pattern
-from sartor.drape.wearer import Change, Wearer
+from sartor.drape.wearer import Wearer
 from sartor.errors import SartorError
 from sartor.fit import CONTROLS, MEASUREMENTS, Fit, held
 from sartor.kinds import SEAT
 
 HEMS = ("hem_left", "hem_right")
+SHOULDERS = ("shoulder_left", "shoulder_right")
 ONLY_ON_TOPS = (*MEASUREMENTS[2:], "sleeve_ease", "pushed_up")
 PUSHED_TO = 0.62  # of the arm
 PUSHABLE = 0.7  # of the arm: a shorter sleeve has nothing to push up
@@ -20,6 +22,7 @@ PUSHABLE = 0.7  # of the arm: a shorter sleeve has nothing to push up
 INTO_BAND = 0.025  # by which tucked cloth hangs over the top of the waistband
 PAST_ANKLE = 0.07  # of a full-length hem
 USUAL_ANKLE = 1.85  # below the hip, where it is out of the picture
+LEAST_JUDGED = 0.8  # of the legs, so that a jacket is not shortened for the shortest shorts
 MOSTLY_HIDDEN = 0.62  # of a new bottom: an old top that covers more is worn as a dress, and is shortened like one
 
 
@@ -61,8 +64,9 @@ class Plan:
 
     @property
     def covers_the_seat(self) -> bool:
-        """A dress that is cut shorter is worn as a top."""
-        return self.pattern.kind.category != "top" and min(self.drawn[name] for name in HEMS) >= SEAT
+        """A dress that is cut shorter, or tucked in, is worn as a top."""
+        long = min(self.drawn[name] for name in HEMS) >= SEAT and self.styling.front_tuck is None
+        return long and self.pattern.kind.category != "top"
 
 
 def check_wish(wish: Wish) -> None:
@@ -84,6 +88,9 @@ def planned(wishes: Sequence[Wish], wearer: Wearer) -> tuple[list[Plan], Change]
     rises = [(place, rise) for place, wish in enumerate(wishes) if (rise := wish.rise) is not None]
     last, waist = (rises[-1][0], -rises[-1][1]) if rises else (-1, wearer.waist - 1)
     tucks_in = last >= 0 and wishes[last].fit.tuck == "in"
+    inside = [wish for wish in wishes[: max(last, 0)] if wish.rise is None]
+    if inside and {wish.fit.tuck for wish in (*inside, wishes[last])} - {None, "in"}:
+        raise SartorError(f"tuck must be in while {inside[0].name} comes before {wishes[last].name}; swap the two.")
     plans = [
         _plan(wish, wearer, waist, wish.fit.tuck or ("in" if place < last or tucks_in else "out"))
         for place, wish in enumerate(wishes)
@@ -91,7 +98,8 @@ def planned(wishes: Sequence[Wish], wearer: Wearer) -> tuple[list[Plan], Change]
     top = any(not plan.pattern.kind.is_bottom for plan in plans)
     if top or last < 0:
         return plans, Change(top, any(plan.covers_the_seat for plan in plans))
-    hidden = wishes[last].fit.tuck is None and wearer.hidden_share(plans[last].drawn["hem_left"]) > MOSTLY_HIDDEN
+    hem = max(plans[last].drawn["hem_left"], LEAST_JUDGED)
+    hidden = wishes[last].fit.tuck is None and wearer.hidden_share(hem) > MOSTLY_HIDDEN
     return plans, Change(False, True, 1 + waist, tucks_in, hidden)
 
 
@@ -102,7 +110,10 @@ def _plan(wish: Wish, wearer: Wearer, waist: float, tuck: str) -> Plan:
     }
     ease, sleeve_ease = (None if value is None else float(value) for value in (fit.ease, fit.sleeve_ease))
     styling = Styling(ease, sleeve_ease=sleeve_ease, pushed_up=fit.pushed_up, eases=wish.eases)
-    settings = _to_stay_covered(own, pattern.kind.category) | ({"sleeve": PUSHED_TO} if fit.pushed_up else {})
+    # The shoulders of a coat are whole, though a hood may hide them in its photo.
+    whole = {name: pattern.kind.shoulders for name in SHOULDERS if own.get(name, 1) < pattern.kind.shoulders / 2}
+    own |= whole
+    settings = whole | _to_stay_covered(own, pattern.kind.category) | ({"sleeve": PUSHED_TO} if fit.pushed_up else {})
     if not pattern.kind.is_bottom:
         styling = replace(styling, tucked=tuck == "in", front_tuck=waist + INTO_BAND if tuck == "front" else None)
         settings |= dict.fromkeys(HEMS, waist + INTO_BAND) if styling.tucked else {}

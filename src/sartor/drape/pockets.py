@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from sartor.arrays import Array, grow, pick, smoothstep, unit
+from sartor.drape.cloth import Cloth, grid_normals
 from sartor.drape.form import Form
-from sartor.drape.hanging import Cloth, grid_normals
 from sartor.drape.stance import Stance
 from sartor.drape.wearer import Wearer
 from sartor.measure.scene import disc

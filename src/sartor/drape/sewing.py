@@ -8,9 +8,10 @@ import numpy as np
 from sartor.arrays import Array, blur, pick
 from sartor.body.model import MARKS, SEEN_OFFSETS
 from sartor.drape import yoke
+from sartor.drape.cloth import Cloth
 from sartor.drape.cutting import front_panel
 from sartor.drape.form import AS_CUT, Form, Styling
-from sartor.drape.hanging import Cloth, hang_sleeve, hang_torso
+from sartor.drape.hanging import hang_sleeve, hang_torso
 from sartor.drape.hemming import hem_levels, hemmed, levelled
 from sartor.drape.length import swatch
 from sartor.drape.panel import Panel
@@ -85,7 +86,11 @@ class _Sewing:
         if styling.tucked:
             self.tube = tucked(self.tube, (1 + max(self.hems.values())) * self.skeleton.torso / self.body.scale)
         self.cloth = hang_torso(
-            self.body, self.tube, form.lower_body, min(self.hems.values()) > SEAT and pattern.kind.flare > 0
+            self.body,
+            self.tube,
+            form.lower_body,
+            min(self.hems.values()) > SEAT and pattern.kind.flare > 0,
+            pattern.kind.softness,
         )
         self.front = front_panel(pattern, self.tube, self.size, self._tallness(), seam(self.body), density)
         self.own_neckline, self.has_shoulders = yoke.own_neckline(self.front, self.tube)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from sartor.arrays import Array, blur, extended, smoothstep
+from sartor.drape.changing import Changing
 from sartor.drape.light import Light
 from sartor.drape.render import TORSO_PIECE, Layout
-from sartor.drape.wearer import Wearer
 
 # Each shadow is a narrow dark part and a wide faint one: (softness in torso lengths, strength).
 FROM_BODY = ((0.007, 0.4), (0.03, 0.2))
@@ -22,7 +22,7 @@ def _cast(caster: Array, parts: tuple[tuple[float, float], ...], light: Light, t
     )
 
 
-def on_cloth(wearer: Wearer, light: Light, layout: Layout, front: Array) -> Array:
+def on_cloth(wearer: Changing, light: Light, layout: Layout, front: Array) -> Array:
     """From what is in `front`, and between the sleeves and the torso."""
     torso, shadow = wearer.torso, _cast(front, FROM_BODY, light, wearer.torso)
     sleeves, trunk = (layout.covered & ((layout.piece == TORSO_PIECE) == which) for which in (False, True))
@@ -41,7 +41,7 @@ def on_cloth(wearer: Wearer, light: Light, layout: Layout, front: Array) -> Arra
     return np.minimum(shadow, DARKEST)
 
 
-def by_cloth(wearer: Wearer, light: Light, cloth: Array, front: Array) -> Array:
+def by_cloth(wearer: Changing, light: Light, cloth: Array, front: Array) -> Array:
     """On the skin and the trousers next to the `cloth` that shows."""
     figure = np.maximum(
         wearer.person.chance("skin"), blur(wearer.lower_body | wearer.kept_top | (wearer.old & wearer.whole.covered), 1)

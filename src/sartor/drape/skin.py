@@ -18,8 +18,8 @@ from sartor.arrays import (
     unit,
 )
 from sartor.body.model import body_model
+from sartor.drape.changing import Changing
 from sartor.drape.light import Light
-from sartor.drape.wearer import Wearer
 
 PLAIN_SKIN = np.array([0.72, 0.55, 0.45], np.float32)  # for when the photo shows none
 SKIN_SHADOW = np.array([0.78, 1.06, 1.22], np.float32)  # skin reddens as it darkens: an exponent for each channel
@@ -29,6 +29,8 @@ HEM_SHADOW = 0.13  # torso lengths
 THROAT_REACH = 0.14  # the same, from the throat
 # Log ratios of the chest and arms to the face and hands: under soft light, and for each unit of hardness more.
 LIGHTER, LIGHTER_OUTDOORS = np.array([0.0, 0.025, 0.02]), np.array([0.08, 0.15, 0.16])
+USUAL_REDNESS = ((0.25, 0.75), (0.32, 0.16))  # two lightnesses of skin, and the log of red over green at each
+RUDDY_SAY = 0.6  # of any more redness is taken out
 BONINESS = 0.65  # of the relief of a thin person
 GLOSS = (0.1, 0.17)  # the least and the most
 BRIGHTEST = 0.95
@@ -36,7 +38,7 @@ BRIGHTEST = 0.95
 MOTTLE = ((0.002, 0.012, 0.0), (0.007, 0.007, 0.005), (0.03, 0.011, 0.012))
 
 
-def painted_skin(wearer: Wearer, light: Light) -> Array:
+def painted_skin(wearer: Changing, light: Light) -> Array:
     form, shine = _form(wearer, light)
     shading = form[..., None] ** SKIN_SHADOW
     colour = _tone(wearer, light, shading) * shading * _mottle(wearer)
@@ -49,7 +51,7 @@ def _bump(distance: Array, width: float) -> Array:
     return np.exp(-np.square(distance / width))
 
 
-def _bones(wearer: Wearer) -> Array:
+def _bones(wearer: Changing) -> Array:
     """The height of what shows through the skin, and the body's mesh is too smooth to have, in torso lengths."""
     body, whole = wearer.body, wearer.whole
     x, y, z = np.moveaxis(whole.spread(body.rest)[whole.covered], -1, 0)
@@ -83,7 +85,7 @@ def _bones(wearer: Wearer) -> Array:
     return blur(heights, 0.004 * wearer.torso)
 
 
-def _form(wearer: Wearer, light: Light) -> tuple[Array, Array]:
+def _form(wearer: Changing, light: Light) -> tuple[Array, Array]:
     """Brightness, and the highlights."""
     torso, whole = wearer.torso, wearer.painted
     maps = extended(np.dstack([whole.spread(wearer.body.normals), whole.depth / torso]), whole.covered)
@@ -118,7 +120,7 @@ def _form(wearer: Wearer, light: Light) -> tuple[Array, Array]:
     return np.clip(form, 0.3, 1.2).astype(np.float32), (shine * np.clip(form, 0, 1) ** 4).astype(np.float32)
 
 
-def _gloss(wearer: Wearer) -> float:
+def _gloss(wearer: Changing) -> float:
     """How far the real skin's highlights go toward white. It is they that give dark skin its form."""
     brightness = lightness(wearer.person.picture[shrink(wearer.person.regions["skin"], 0.012 * wearer.torso)])
     if len(brightness) < 100:
@@ -127,7 +129,7 @@ def _gloss(wearer: Wearer) -> float:
     return float(np.clip(0.6 * (highlight - usual) / (1.01 - usual), *GLOSS))
 
 
-def _tone(wearer: Wearer, light: Light, shading: Array) -> Array:
+def _tone(wearer: Changing, light: Light, shading: Array) -> Array:
     """The skin's colour without its shading: that of the nearest real skin, fading to the person's usual one."""
     person, torso, whole = wearer.person, wearer.torso, wearer.whole
     seen = shrink(person.regions["skin"], 0.012 * torso) & grow(whole.covered, 0.02 * torso) & (wearer.down < 1.5)
@@ -144,6 +146,8 @@ def _tone(wearer: Wearer, light: Light, shading: Array) -> Array:
     guides = [part for part in (seen & wearer.face, on_body & ~throat) if part.sum() >= 30] or [seen]
     usual = np.mean([_usual_tone(tones[part]) for part in guides], 0)
     usual *= np.exp(LIGHTER + (light.hardness - 1) * LIGHTER_OUTDOORS)
+    if wearer.change.bottom:
+        usual = _less_ruddy(usual)
     # Jewellery and the old garment's shadow are no guide to the tone.
     ratio = np.log((tones[on_body] + 0.02) / (usual + 0.02))
     on_body[on_body] = (ratio.min(-1) > -0.33) & (ratio.max(-1) < 0.45)
@@ -161,6 +165,14 @@ def _tone(wearer: Wearer, light: Light, shading: Array) -> Array:
     return mix(tone, usual, blur(fading, 0.02 * torso)).astype(np.float32)
 
 
+def _less_ruddy(tone: Array) -> Array:
+    """Faces and hands are redder than legs, and more so in the cold."""
+    grey = float(lightness(tone))
+    redness = np.log((tone[0] + 0.02) / (tone[1] + 0.02))
+    excess = RUDDY_SAY * max(redness - np.interp(grey, *USUAL_REDNESS), 0)
+    return tone * np.exp(excess * np.array([-0.5, 0.5, 0.5]))
+
+
 def _usual_tone(tones: Array) -> Array:
     """Neither shadow nor shine."""
     brightness = lightness(tones)
@@ -168,7 +180,7 @@ def _usual_tone(tones: Array) -> Array:
     return np.median(tones[(brightness >= low) & (brightness <= high)], 0)
 
 
-def _mottle(wearer: Wearer) -> Array:
+def _mottle(wearer: Changing) -> Array:
     rng, mottle = np.random.default_rng(0), np.ones((*wearer.shape, 3), np.float32)
     for size, brightness, redness in MOTTLE:
         cells = [max(int(side / max(2.5 * size * wearer.torso, 1.3)), 2) for side in wearer.shape]

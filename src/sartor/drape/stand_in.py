@@ -4,7 +4,7 @@ import numpy as np
 
 from sartor.arrays import Array
 from sartor.drape.form import AS_CUT, Form
-from sartor.drape.hanging import hang_leg, hang_skirt
+from sartor.drape.leg_hanging import hang_leg, hang_skirt
 from sartor.drape.leg_tubes import LEG_FULLNESS, SKIRT_HALF_WIDTH, WORN_SKIRT, leg_tube, skirt_tube
 from sartor.drape.light import Light
 from sartor.drape.panel import Panel, Sheet

@@ -110,7 +110,7 @@ def hung_from(close: Array, y: Array, own: Array, freed: tuple[float, float], fl
     hung = close.copy()
     for row in np.flatnonzero(y > freed[0] + 0.16):
         hung[row] = np.maximum(hung[row], hung[row - 1] - ROW * slopes[row])
-    most = MOST_STAND_OFF + flare * np.clip(y - FLARES_FROM, 0, 0.9)
+    most = MOST_STAND_OFF + flare * np.interp(y - FLARES_FROM, [0, 0.9, 2], [0, 0.9, 1.5])
     spare = stand_off(own - half_width(hung), most) * smoothstep(*freed, y)
     hung += spare[:, None] * np.hypot(ACROSS, 0.4) / np.hypot(1, 0.4)
     smooth = gaussian_filter1d(hung, 0.065 / ROW, axis=0, mode="nearest") + 0.003

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sartor.arrays import smoothstep
-from sartor.drape.hanging import Cloth
+from sartor.drape.cloth import Cloth
 from sartor.drape.light import shaded
 from sartor.drape.panel import Panel
 from sartor.skeleton import Skeleton

@@ -20,10 +20,11 @@ from sartor.arrays import (
     smoothstep,
     strongest,
 )
+from sartor.drape.changing import Changing
 from sartor.drape.light import Light, shaded
 from sartor.drape.patches import ACROSS, DOWN, patched
 from sartor.drape.stand_in import stand_in
-from sartor.drape.wearer import WAISTBAND, Wearer
+from sartor.drape.wearer import WAISTBAND
 from sartor.kinds import SEAT
 
 PLAIN_TROUSERS = np.array([0.13, 0.15, 0.2], np.float32)  # for when the photo shows none
@@ -39,7 +40,7 @@ LONG_TOP, MOSTLY = 0.6, 0.7  # a top that hides this share of so much leg leaves
 LOWEST_BAND = 0.94
 
 
-def traces(wearer: Wearer) -> Array:
+def traces(wearer: Changing) -> Array:
     """The old clothes, and a rim round it."""
     picture, behind, reach = wearer.person.picture, wearer.person.regions["background"], PALE_RIM * wearer.torso
     alike = (
@@ -48,7 +49,7 @@ def traces(wearer: Wearer) -> Array:
     return grow(wearer.old, RIM * wearer.torso + 1) | (grow(wearer.old, reach) & behind & alike)
 
 
-def background(wearer: Wearer, erased: Array) -> Array:
+def background(wearer: Changing, erased: Array) -> Array:
     person = wearer.person
     known = shrink(person.regions["background"], 0.012 * wearer.torso + 1) & ~grow(erased, 1)
     if not known.any():
@@ -64,7 +65,7 @@ def background(wearer: Wearer, erased: Array) -> Array:
     return mix(fill, continued(person.picture, hair, 0.02 * wearer.torso), blur(behind_neck, 1.5))
 
 
-def trousers(wearer: Wearer, light: Light) -> tuple[Array, Array]:
+def trousers(wearer: Changing, light: Light) -> tuple[Array, Array]:
     """Their colour, and where they would be up to the waist."""
     picture, torso = wearer.person.picture, wearer.torso
     known = shrink(wearer.lower_body, 0.012 * torso) & ~grow(wearer.old_top, 0.03 * torso)
@@ -89,7 +90,7 @@ def trousers(wearer: Wearer, light: Light) -> tuple[Array, Array]:
     return colour.astype(np.float32), (outline * smoothstep(-0.004, 0.004, down - waist)).astype(np.float32)
 
 
-def _lower_outline(wearer: Wearer, waist: float) -> Array:
+def _lower_outline(wearer: Changing, waist: float) -> Array:
     """Each side runs up from where the real one was last seen, and eases onto the body's own toward the waist."""
     trunk, lower, rows = wearer.trunk.covered, wearer.lower_body, np.arange(wearer.shape[0])
     top = wearer.person.skeleton.at(0, waist)[1]
@@ -111,7 +112,7 @@ def _lower_outline(wearer: Wearer, waist: float) -> Array:
     return lower | ((columns >= sides[0]) & (columns <= sides[1]) & (trunk | nearer | (wearer.down < 1.3)))
 
 
-def top_run_on(wearer: Wearer) -> tuple[Array, Array]:
+def top_run_on(wearer: Changing) -> tuple[Array, Array]:
     """The top that stays on, and where it must reach to meet a new waistband that is lower than the old one."""
     picture, torso, waist = wearer.person.picture, wearer.torso, wearer.change.waist
     known = shrink(wearer.kept_top & ~wearer.sleeves, 0.012 * torso)
@@ -121,7 +122,7 @@ def top_run_on(wearer: Wearer) -> tuple[Array, Array]:
     return patched(picture, known, grow(gap, 3) & grow(wearer.old, 0.05 * torso), torso, DOWN), matte(gap)
 
 
-def shod(wearer: Wearer, skin: Array, light: Light) -> Array:
+def shod(wearer: Changing, skin: Array, light: Light) -> Array:
     """The painted `skin`, with plain shoes on feet that a long hem hid."""
     body, shoes = wearer.body, wearer.person.regions["shoes"]
     maps = extended(wearer.trunk.spread(np.column_stack([body.rest[:, 1:], body.normals])), wearer.trunk.covered)
@@ -131,12 +132,12 @@ def shod(wearer: Wearer, skin: Array, light: Light) -> Array:
     return mix(skin, leather, smoothstep(-0.005, 0.005, below) * ~grow(wearer.legs, 0.08 * wearer.torso))
 
 
-def seat(wearer: Wearer) -> Array:
+def seat(wearer: Changing) -> Array:
     """Nor here, on a wearer whose trousers or skirt came off."""
     return wearer.trunk.covered & (wearer.down > LOWEST_BAND) & (wearer.down < 1 + SEAT - 0.08)
 
 
-def chest(wearer: Wearer) -> Array:
+def chest(wearer: Changing) -> Array:
     """No skin is ever painted here, nor below the waistband."""
     across, down = np.abs(wearer.across), wearer.down
     return wearer.trunk.covered & (down > 0.28) & (down < 0.45) & (across > 0.07) & (across < 0.2)

@@ -1,7 +1,5 @@
 """The person as the drape needs them: the fitted body in the picture, and which pixels are whose."""
 
-from copy import copy
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +7,6 @@ import numpy as np
 from sartor.arrays import (
     Array,
     blur,
-    connected_to,
     distance_to,
     grow,
     in_frame,
@@ -35,40 +32,16 @@ WAISTBAND = 0.8  # torso lengths below the shoulders, where the old top hides it
 SKIRT_FLARE = 0.6  # outward for each unit down: the most that what is left of a dress stands off the body
 LEAST_TROUSERS = 0.03  # square torso lengths
 HANDS_BACK = 0.5  # torso lengths
-TUCKED_AWAY = 0.04  # torso lengths of a dress that are kept below a new waistband
-DRAWS_IN = 0.55  # inward for each unit down, of a dress above that waistband
-SHORTENED = 1.03  # the level at which a top that would hide a new bottom ends
 NARROWEST_SKIRT = 0.58  # torso lengths
-RAGGED = 0.05  # torso lengths: the radius of a tongue on a hem that is taken for a fault of the regions
 OLD_SLEEVE = 0.04  # torso lengths round the fitted arm
-
-
-@dataclass(frozen=True)
-class Change:
-    """What comes off. The rest says what becomes of a top or a dress that stays on over a new bottom."""
-
-    top: bool = True
-    bottom: bool = False
-    waist: float = WAISTBAND  # the level of the new waistband
-    tucks_in: bool = False
-    shortens: bool = False
 
 
 class Wearer:
     def __init__(self, person: Person) -> None:
         self.person = with_legwear_settled(with_lost_joints_guessed(person))
         self.body = with_legs_placed(fit_body(self.person), self.person)
-        self.change = Change()
         self.shape, self.torso = person.picture.shape[:2], person.skeleton.torso
         self.across, self.down = np.moveaxis(person.skeleton.locate(pixel_grid(self.shape)).astype(np.float32), -1, 0)
-
-    def making(self, change: Change) -> "Wearer":
-        """A copy that shares all that was worked out for the body."""
-        wearer = copy(self)
-        wearer.change = change
-        for name in ("old_top", "old_bottom", "old", "lower_body", "kept_top", "_tucked"):
-            vars(wearer).pop(name, None)
-        return wearer
 
     @cached_property
     def stances(self) -> dict[str, Stance]:
@@ -134,7 +107,7 @@ class Wearer:
         if not skirt.any():
             return bottom
         below_waist = self.down - WAISTBAND
-        hangs = (below_waist > 0) & (self._stand_off < 0.015 + SKIRT_FLARE * below_waist)
+        hangs = (below_waist > 0) & (self.stand_off < 0.015 + SKIRT_FLARE * below_waist)
         return bottom | (skirt & ~self.sleeves & hangs)
 
     @cached_property
@@ -167,11 +140,12 @@ class Wearer:
         long = (self.person.regions["skin"] & arms).sum() < 0.45 * arms.sum()
         for side, share in body_model().arm_share.items():
             if hand_shows(self.person, side, "skin", "other") < 0.1:  # its forearm is as likely behind the back
-                arms = arms & ~(self._outline(share > 0.5) & (self.down > 0.6) & (self._stand_off < 0.01))
+                arms = arms & ~(self._outline(share > 0.5) & (self.down > 0.6) & (self.stand_off < 0.01))
         return grow(shrink(arms & ~hands, 0.02 * self.torso), (OLD_SLEEVE + 0.02) * self.torso) & long
 
     @cached_property
-    def _stand_off(self) -> Array:
+    def stand_off(self) -> Array:
+        """Torso lengths from the body without its arms."""
         return distance_to(self._outline(body_model().either_arm < 0.5)) / self.torso
 
     @cached_property
@@ -179,50 +153,6 @@ class Wearer:
         """The level of the waistband: where it shows, if that is above the usual place."""
         tops = np.where(self.lower & (np.abs(self.across) < 0.2), self.down, np.inf).min(0)
         return min(float(np.median(tops[np.isfinite(tops)])), WAISTBAND) if np.isfinite(tops).any() else WAISTBAND
-
-    @cached_property
-    def old_top(self) -> Array:
-        """What comes off above the waist."""
-        return self.upper & self.change.top
-
-    @cached_property
-    def lower_body(self) -> Array:
-        """What stays on below the waist."""
-        return self.lower & (not self.change.bottom)
-
-    @cached_property
-    def _tucked(self) -> Array:
-        return self.person.mask("dress", *["top"] * self.change.tucks_in) & ~self.sleeves
-
-    @cached_property
-    def kept_top(self) -> Array:
-        """What stays on above a new bottom. A dress ends in the waistband, and draws in toward it."""
-        if self.change.top:
-            return np.zeros(self.shape, bool)
-        cloth, above = self.person.mask("top", "dress"), self.change.waist - self.down
-        drawn_in = (above > -TUCKED_AWAY) & (self._stand_off < 0.005 + DRAWS_IN * np.maximum(above, 0))
-        kept = cloth & (~self._tucked | drawn_in | (above > 0.3))
-        if self.change.shortens:
-            kept &= self.sleeves | (self.down + 0.25 * np.square(self.across) < SHORTENED)
-        return connected_to(kept, self.down < 0.5)
-
-    @property
-    def over_bottom(self) -> Array:
-        """The part of the kept top that hangs outside a new bottom."""
-        over = self.kept_top & ~self._tucked
-        if self.person.regions["dress"].any():  # where a top ends on a dress of its own colour is anybody's guess
-            over &= self.sleeves | (blur(over | ~self.person.regions["dress"], RAGGED * self.torso) > 0.6)
-        return over
-
-    @cached_property
-    def old_bottom(self) -> Array:
-        """What comes off below the waist."""
-        cloth = self.lower if self.change.top else self.person.mask("top", "dress", "bottom") & ~self.kept_top
-        return cloth & self.change.bottom
-
-    @cached_property
-    def old(self) -> Array:
-        return self.old_top | self.old_bottom
 
     @cached_property
     def legs(self) -> Array:

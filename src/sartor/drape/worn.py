@@ -3,25 +3,29 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, median_filter
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter
 
 from sartor.arrays import (
     Array,
     blur,
+    connected_to,
     extended,
     grow,
     in_frame,
     large_pieces,
+    local_mean,
     mix,
     pick,
     remap,
-    row_ends,
     shrink,
     smoothstep,
+    spread,
+    strongest,
     unit,
 )
 from sartor.body.raster import rasterise
-from sartor.drape.hanging import facing_faces, grid_normals, hang_sleeve, on_trunk
+from sartor.drape.cloth import facing_faces, grid_normals, on_trunk
+from sartor.drape.hanging import hang_sleeve
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import LEAST_AREA
 from sartor.drape.sleeves import cuff_distance
@@ -29,7 +33,7 @@ from sartor.drape.tubes import ARMPIT, NECK_BASE, Tube, ridge_level, seam, sleev
 from sartor.drape.wearer import Wearer
 from sartor.errors import SartorError
 from sartor.images import Photo
-from sartor.kinds import KINDS, kinds_named
+from sartor.kinds import KINDS, SEAT, kinds_named
 from sartor.measure import Scene, measure_all
 from sartor.perception.garment import BACKDROP, Garment
 from sartor.perception.layouts import GARMENT
@@ -41,9 +45,16 @@ OUTWARD = np.arange(-0.03, 0.3, 0.005)  # where the cloth's edge is sought, from
 MOST_LOOSE = {"top": 0.12, "dress": 0.3}
 MOST_LOOSE_SLEEVE = 0.06
 SHADOW_RIM = 0.03  # round an arm or hair, where the cloth is in their shadow
-UNTUCKED = -0.1  # the highest hem of a top that meets its wearer's trousers, and so may go on inside them
+STRAP, SHOULDER_TOP = 0.02, -0.08  # the width of a thin one, and the level up to which it is sought
+HELD_UP = 0.03  # cloth that rises above this level must have straps
+STRAP_CONTRAST, PLAIN = 0.12, 0.13  # on a scale of 0 to 1
+UNTUCKED = -0.02  # the highest hem of a top that meets its wearer's trousers, and so may go on inside them
+SCRAP = 0.004  # square
+GATHERS, ARMPIT_SHADOW = 0.08, 0.075  # above a waistband and round an armpit, where worn cloth is bunched
 FACING = -0.25  # the z of a normal: cloth that is turned further away is too foreshortened to use
 LEAST_SLEEVE = 0.06  # of the arm
+SUDDEN = 1.6  # the ratio of a skirt's width to that of the legs below it, at the least
+MOSTLY_PLAIN = 0.78  # of the cloth
 MOSTLY_SEEN = 0.7  # of the other sleeve: one that shows less is made as its mirror image
 
 
@@ -54,6 +65,19 @@ class _Part:
     colour: Array
     cloth: Array
     clean: Array  # where the photo shows it
+
+    def filled(self, sheet: Sheet) -> Array:
+        """Its colour, with what was hidden made up. On plain cloth, a copied crease or motif would show."""
+        known = self.clean if self.clean.sum() > 0.05 * self.cloth.sum() else self.cloth
+        if known.any():
+            plain = known & (strongest(np.abs(self.colour - np.median(self.colour[known], 0))) < PLAIN)
+            if plain.sum() > MOSTLY_PLAIN * known.sum():
+                odd = known & ~plain  # a scrap of it at the edge of what shows is an arm, or an arm's shadow
+                scraps = connected_to(odd & ~large_pieces(odd, SCRAP * sheet.density**2), grow(~known, 2))
+                known = known & ~grow(scraps, 0.02 * sheet.density)
+                smooth = spread(local_mean(self.colour, plain, 0.03 * sheet.density), plain)
+                return mix(smooth, self.colour, smoothstep(0.5, 1, blur(known, 0.006 * sheet.density)))
+        return Panel.cut(sheet, self.colour, self.cloth, known).colour
 
     def mirrored(self) -> "_Part":
         return _Part(self.colour[:, ::-1], self.cloth[:, ::-1], self.clean[:, ::-1])
@@ -66,17 +90,48 @@ def worn_garment(photo: Photo, wearer: Wearer, named: str | None) -> Garment:
     if (wearer.lower if bottom else wearer.upper).sum() < LEAST_AREA * wearer.torso**2:
         raise SartorError(f"Could not make out a {'bottom' if bottom else 'top'} on the person in {photo.name}.")
     if bottom:
-        return _cut_out(photo.pixels, wearer, wearer.kind_below if len(kinds) > 1 else kinds[0])
+        cloth, kind = _without_tights(wearer)
+        return _cut_out(photo.pixels, wearer, cloth, kind if len(kinds) > 1 else kinds[0])
     dress = named is None and regions["dress"].sum() > regions["top"].sum()
     return _Unposing(photo.pixels, wearer, "dress" if dress else kinds[0]).garment()
 
 
-def _cut_out(photo: Array, wearer: Wearer, kind: str) -> Garment:
+def _without_tights(wearer: Wearer) -> tuple[Array, str]:
+    """The bottom and its kind. Tights count as a bottom too, so a skirt ends where the cloth suddenly narrows."""
+    widths, reach = wearer.lower.sum(1), max(int(0.06 * wearer.torso), 1)
+    above, below = (np.roll(widths, shift) for shift in (reach, -reach))
+    goes_on = np.roll(widths, -6 * reach) > 0
+    steps = np.flatnonzero((above > SUDDEN * below) & goes_on & (wearer.down.mean(1) > 1 + SEAT))
+    if not len(steps):
+        return wearer.lower, wearer.kind_below
+    return wearer.lower & (np.arange(len(widths))[:, None] < steps[0] + reach), "skirt"
+
+
+def _cut_out(photo: Array, wearer: Wearer, cloth: Array, kind: str) -> Garment:
     """Trousers or a skirt are worn much as they would lie, so they are only cut out."""
     chances = np.zeros((*wearer.shape, len(GARMENT.regions)), np.float32)
-    chances[..., GARMENT.regions.index("front")] = blur(wearer.lower, 0.7)
+    chances[..., GARMENT.regions.index("front")] = blur(cloth, 0.7)
     chances[..., 0] = 1 - chances.sum(-1)
-    return Garment(kind, False, photo[wearer.person.view.box], chances, {}, 1.0)
+    fit = {f"hem_{side}": float(np.quantile(wearer.down[cloth], 0.99)) - 1 for side in SIDES}
+    return Garment(kind, False, photo[wearer.person.view.box], chances, {}, 1.0, fit)
+
+
+def _straps(colour: Array, cloth: Array, sheet: Sheet) -> Array:
+    """Thin straps pass for skin. Each is the line from the cloth to the shoulder that most differs from its sides."""
+    reach = round(STRAP * sheet.density)
+    line = np.minimum(*(strongest(np.abs(colour - np.roll(colour, way * reach, 1))) for way in (1, -1)))
+    line = maximum_filter1d(line, reach, axis=1)
+    tops = np.where(cloth.any(0) & (sheet.x > 0.1), sheet.y[cloth.argmax(0)], 1.0)
+    foot, level = float(sheet.x[tops < tops.min() + 0.005].mean()), float(tops.min())
+
+    def contrast(head: float) -> float:
+        path = np.linspace((foot, level - 0.02), (head, SHOULDER_TOP), 24)
+        return max(np.quantile(pick(line, sheet.pixels(path * [sign, 1])), 0.35) for sign in (1, -1))
+
+    head = foot if level < HELD_UP else max(np.arange(0.12, 0.3, 0.01), key=contrast)
+    x = np.interp(sheet.y, [SHOULDER_TOP, max(level, 0)], [head, foot])[:, None]
+    strap = (np.abs(np.abs(sheet.x) - x) < STRAP / 2) & (sheet.y[:, None] < level + 0.02)
+    return strap & bool(level < HELD_UP or contrast(head) > STRAP_CONTRAST)
 
 
 class _Unposing:
@@ -87,13 +142,23 @@ class _Unposing:
         measured = measure_all(Scene(person.regions, person.skeleton))
         self.fit = {name: each.value for name, each in measured.items() if each.value is not None}
         lowest = np.quantile(wearer.down[self.cloth & (np.abs(wearer.across) < 0.3)], 0.999)
-        self.bottom = float(np.clip(lowest * wearer.torso / self.body.scale + 0.1, 0.7, 2.6))
+        self.bottom = float(np.clip(lowest * wearer.torso / self.body.scale + 0.1, 1.15, 2.6))
         density = round(float(np.clip(self.body.scale / person.view.scale.mean(), *DENSITIES)))
-        self.sheet = Sheet(
-            (-1.1, -0.45), density, (int((max(self.bottom, 1.1) + 0.5) * density), round(2.2 * density) + 1)
-        )
+        self.sheet = Sheet((-1.1, -0.45), density, (int((self.bottom + 0.5) * density), round(2.2 * density) + 1))
         self.sleeve = self.fit.get("sleeve", self._covered_share_of_arms())
         self.arms = {side: self._arm(side) for side in SIDES}
+
+        self.hem, self.tucked_away = self._hem()
+
+    def _hem(self) -> tuple[float | None, float]:
+        """The garment's own, and how much of its length is taken to be inside the trousers."""
+        if not (hems := [value for name, value in self.fit.items() if name.startswith("hem")]):
+            return None, 0.0
+        person, hem = self.wearer.person, max(hems)
+        below = person.skeleton.at(0, 1 + hem + np.linspace(-0.08, 0.12, 20))
+        if hem > UNTUCKED or pick(person.regions["skin"] & ~self._hiders(*SIDES), below).mean() > 0.1:
+            return hem, 0.0
+        return UNTUCKED, UNTUCKED - hem
 
     def _covered_share_of_arms(self) -> float:
         arms = np.concatenate([self.wearer.person.skeleton.along_arm(side, np.linspace(0, 1, 40)) for side in SIDES])
@@ -123,8 +188,7 @@ class _Unposing:
         picture = np.full((*self.sheet.shape, 3), BACKDROP / 255, np.float32)
         regions = np.zeros(self.sheet.shape, int)
         for name, part in reversed(parts.items()):
-            known = part.clean if part.clean.sum() > 0.05 * part.cloth.sum() else part.cloth
-            filled = Panel.cut(self.sheet, part.colour, part.cloth, known).colour
+            filled = part.filled(self.sheet)
             picture = np.where((part.cloth | (grow(part.cloth, 3) & (regions == 0)))[..., None], filled, picture)
             regions[part.cloth] = GARMENT.regions.index(name)
         chances = np.dstack([blur(regions == index, 0.8) for index in range(len(GARMENT.regions))])
@@ -137,10 +201,7 @@ class _Unposing:
             for name, (x, y) in left.items()
             for side, sign in SIDE_SIGN.items()
         }
-        fit = {"sleeve": self.sleeve * sleeved}
-        if hems := [value for name, value in self.fit.items() if name.startswith("hem")]:
-            midriff = pick(self.wearer.person.regions["skin"], self.wearer.person.skeleton.at(0, 1.04 + max(hems)))
-            fit |= {f"hem_{side}": max(hems) if midriff else max(*hems, UNTUCKED) for side in SIDES}
+        fit = {"sleeve": self.sleeve * sleeved} | {f"hem_{side}": self.hem for side in SIDES if self.hem is not None}
         return Garment(
             self.kind, False, np.clip(255 * picture + 0.5, 0, 255).astype(np.uint8), chances, points, 1.0, fit
         )
@@ -179,6 +240,9 @@ class _Unposing:
     def _part(self, source: Array, cloth: Array, shown: Array) -> _Part:
         view = self.wearer.person.view
         clean = cloth & (remap(blur(shrink(shown, SHADOW_RIM / 4 * self.wearer.torso), 0.7), source) > 0.5)
+        armpit = self.body.arm("left").shoulder[:2] + np.array([-0.04, ARMPIT])
+        in_shadow = np.hypot(np.abs(self.sheet.x) - armpit[0], self.sheet.y[:, None] - armpit[1]) < ARMPIT_SHADOW
+        clean &= ~(in_shadow & (self.sleeve > LEAST_SLEEVE))
         colour = remap(self.photo, view.to_photo(source)).astype(np.float32) / 255
         return _Part(colour, cloth, clean & in_frame(self.wearer.shape, source))
 
@@ -200,20 +264,34 @@ class _Unposing:
         cloth = there(self.cloth) & in_frame(self.wearer.shape, source)
         known = on_tube & ~there(hidden) & (facing < 0) & (~there(regions["background"]) | (y < NECK_BASE))
         known &= cloth | (y < 0.3) | (y > 0.5)  # the chest has no holes
-        cloth, known = np.where(known, cloth, cloth[:, ::-1]), known | known[:, ::-1]
-        if known.any():
-            cloth = extended(cloth.astype(np.float32), known) > 0.5
-        # A neckline is alike on both sides, and hair or a turned body spoils one of them.
-        even = blur(cloth.astype(np.float32) + cloth[:, ::-1], 0.012 * self.sheet.density) / 2
-        cloth = (mix(blur(cloth, 2), even, np.full(cloth.shape, 0.6)) > 0.5) & on_tube & (y > NECK_BASE - 0.1)
-        cloth = large_pieces(cloth, 0.3 * cloth.sum())
-        if cloth.any():  # the hem lay as it was tucked or pulled, so it is cut level above that
-            ends = self.sheet.origin[1] + row_ends(cloth.T)[1][np.abs(self.sheet.x) < 0.24] / self.sheet.density
-            hem = max(np.quantile(ends, 0.3) - SHADOW_RIM, 0.4)
-            cloth = (cloth | (on_tube & (y > 0.3))) & (y < hem)
+        cloth = extended(np.where(known, cloth, cloth[:, ::-1]).astype(np.float32), known | known[:, ::-1]) > 0.5
+        cloth = self._tidied(cloth & on_tube, known) & on_tube
+        if not (cloth & (y < ridge_level(tube, self.sheet.x) + 0.01) & (np.abs(self.sheet.x) > 0.1)).any():
+            cloth |= _straps(self._part(source, cloth, cloth).colour, cloth, self.sheet) & on_tube
         part = self._part(source, cloth, self.cloth & ~hidden)
+        if self.tucked_away and cloth.any():
+            end = float(y[cloth.any(1)].max())
+            longer = cloth | (on_tube & (y > end - GATHERS) & (y < end + self.tucked_away))
+            part = _Part(part.colour, longer, part.clean & (y < end - min(GATHERS, self.tucked_away)))
         half_width = float(np.interp(ARMPIT + 0.03, tube.levels, resting[..., 0].max(1)))
         return replace(part, clean=part.clean & (facing < FACING)), half_width
+
+    def _tidied(self, cloth: Array, known: Array) -> Array:
+        """One piece, between an upper edge that is alike on both sides and a level hem."""
+        sheet, y = self.sheet, self.sheet.y[:, None]
+        votes = np.where(cloth, 1, -1) * (y < 0.45) * (y > NECK_BASE - 0.1) - 0.01
+        top = sheet.y[votes[::-1].cumsum(0)[::-1].argmax(0)].clip(NECK_BASE - 0.1, 0.45)
+        seen = (known & (np.abs(y - top) < 0.04)).mean(0) ** 2 + 1e-6
+        top = (top * seen + (top * seen)[::-1]) / (seen + seen[::-1])
+        # From the middle the edge only rises, as far as a strap or the neck, and then only falls.
+        half = top[len(top) // 2 :]
+        peak = int(half[: int(0.32 * sheet.density)].argmin())
+        half = np.concatenate([np.minimum.accumulate(half[:peak]), np.maximum.accumulate(half[peak:])])
+        top = np.interp(np.abs(sheet.x), sheet.x[len(top) // 2 :], half)
+        top = gaussian_filter1d(median_filter(top, int(0.02 * sheet.density)), 0.008 * sheet.density)
+        # The hem lay as it was tucked or pulled, so it is cut above that.
+        ends = sheet.y[(np.where(cloth, 1, -1) * (y > 0.3)).cumsum(0).argmax(0)][np.abs(sheet.x) < 0.24]
+        return (y > top) & (y < max(np.quantile(ends, 0.3) - SHADOW_RIM, 0.45))
 
     def _sleeve(self, side: str) -> _Part:
         wearer, hidden = self.wearer, self._hiders(other_side(side))

@@ -52,6 +52,11 @@ class Garment:
     def category(self) -> str:
         return KINDS[self.kind].category
 
+    @property
+    def is_pressed(self) -> bool:
+        """As in a product photo, where one that lies flat or is worn has creases and shadows of its own."""
+        return not (self.lies_flat or self.fit)
+
     def chance(self, *regions: str) -> Array:
         return self.chances @ np.isin(GARMENT.regions, regions).astype(np.float32)
 

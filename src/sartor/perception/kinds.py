@@ -3,11 +3,15 @@
 from functools import cache
 from importlib.resources import files
 
+import numpy as np
 from safetensors.numpy import load
 
-from sartor.arrays import Array
+from sartor.arrays import Array, row_ends
 from sartor.kinds import CATEGORIES, KINDS, kinds_named
 from sartor.perception.network import Reading
+
+NOTCH = 0.035  # of a garment's width: a deeper one in its hem parts two legs
+NOTCH_SAYS = (1.3, -2.5)  # the log odds of a skirt against shorts among the training photos, without one and with
 
 
 @cache
@@ -18,5 +22,13 @@ def _layer() -> dict[str, Array]:
 def kind_of(reading: Reading, named: str | None = None) -> str:
     """The likeliest of the kinds that the category or kind `named` allows."""
     scores = dict(zip(KINDS, reading.summary @ _layer()["weights"] + _layer()["bias"], strict=True))
+    scores["skirt"] += NOTCH_SAYS[_notch(reading.regions[..., 0] < 0.5) > NOTCH]
     categories = reading.kinds | {"top": reading.kinds["top"] + reading.kinds["flat top"]}
     return max(kinds_named(named or max(CATEGORIES, key=categories.__getitem__)), key=scores.__getitem__)
+
+
+def _notch(cloth: Array) -> float:
+    """How far the middle of the hem is drawn up, for each unit of the garment's width."""
+    hem = row_ends(cloth.T)[1][cloth.any(0)]
+    dips = np.minimum(np.maximum.accumulate(hem), np.maximum.accumulate(hem[::-1])[::-1]) - hem
+    return float(np.array_split(dips, 3)[1].max(initial=0)) / len(hem)

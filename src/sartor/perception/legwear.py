@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from sartor.arrays import Array, connected_to, grow, large_pieces, local_mean, pixel_grid
+from sartor.arrays import Array, connected_to, grow, in_frame, large_pieces, local_mean, pixel_grid
 from sartor.perception.edges import colour_shares
 from sartor.perception.person import REGION, Person
 from sartor.skeleton import SIDES, other_side
@@ -16,6 +16,7 @@ SAMPLE = 0.15  # square: enough cloth to know its colours
 KNEES = 1.75  # below the shoulders: no boot is higher
 RIP = 0.03  # square: skin that is smaller, and away from the feet and hands, shows through a tear or lace
 NEAR_HAND = 0.25
+ANKLE_WIDTHS, ANKLE_REACH = (0.07, 0.3), 0.22  # of what shows there, and how far that may be from the joint
 SOLE = 0.17  # below the ankle
 
 
@@ -59,7 +60,7 @@ def with_legwear_settled(person: Person) -> Person:
     scraps = skin & ~large_pieces(skin, RIP * skeleton.torso**2) & (down > 1.2)
     scraps &= ~connected_to(scraps, grow(shoes, 0.05 * skeleton.torso) | hands | (down > KNEES + 0.7))
     move(grow(connected_to(scraps, grow(person.mask("bottom", "dress"), 2)), 2), ("skin",), "bottom")
-    return _with_feet_on_the_floor(replace(person, chances=chances))
+    return _with_ankles_apart(_with_feet_on_the_floor(replace(person, chances=chances)))
 
 
 def _shin_x(person: Person, side: str) -> Array:
@@ -83,3 +84,21 @@ def _with_feet_on_the_floor(person: Person) -> Person:
                 f"{side}_knee": skeleton[f"{side}_knee"] + drop / 2,
             }
     return replace(person, skeleton=replace(skeleton, joints=skeleton.joints | joints))
+
+
+def _with_ankles_apart(person: Person) -> Person:
+    """The head puts the ankles of crossed legs between the two. Each is moved to the middle of a leg that shows."""
+    skeleton, legs = person.skeleton, person.mask("skin", "bottom", "shoes")
+    names = sorted((f"{side}_ankle" for side in SIDES), key=lambda name: skeleton[name][0])
+    x, y = skeleton.between("ankle")
+    if not in_frame(legs.shape, np.array([x, y])):
+        return person
+    runs = np.flatnonzero(np.diff(np.pad(legs[round(y)], 1))).reshape(-1, 2)
+    widths = np.ptp(runs, axis=1) / skeleton.torso
+    middles = runs.mean(1)[(widths > ANKLE_WIDTHS[0]) & (widths < ANKLE_WIDTHS[1])] - 0.5
+    if len(middles) != 2:
+        return person
+    ankles = {name: np.array([middle, skeleton[name][1]]) for name, middle in zip(names, middles, strict=True)}
+    if max(abs(ankles[name][0] - skeleton[name][0]) for name in names) > ANKLE_REACH * skeleton.torso:
+        return person
+    return replace(person, skeleton=replace(skeleton, joints=skeleton.joints | ankles))

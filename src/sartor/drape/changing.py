@@ -1,0 +1,75 @@
+"""A wearer who changes clothes: which of their pixels come off, and which stay."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sartor.arrays import Array, blur, connected_to
+from sartor.drape.wearer import WAISTBAND, Wearer
+
+TUCKED_AWAY = 0.04  # torso lengths of a dress that are kept below a new waistband
+DRAWS_IN = 0.55  # inward for each unit down, of a dress above that waistband
+SHORTENED = 1.03  # the level at which a top that would hide a new bottom ends
+RAGGED = 0.05  # torso lengths: the radius of a tongue on a hem that is taken for a fault of the regions
+
+
+@dataclass(frozen=True)
+class Change:
+    """What comes off. The rest says what becomes of a top or a dress that stays on over a new bottom."""
+
+    top: bool = True
+    bottom: bool = False
+    waist: float = WAISTBAND  # the level of the new waistband
+    tucks_in: bool = False
+    shortens: bool = False
+
+
+class Changing(Wearer):
+    def __init__(self, wearer: Wearer, change: Change) -> None:
+        vars(self).update(vars(wearer))  # the body is fitted once, for every change
+        self.change = change
+
+    @cached_property
+    def old_top(self) -> Array:
+        """What comes off above the waist."""
+        return self.upper & self.change.top
+
+    @cached_property
+    def lower_body(self) -> Array:
+        """What stays on below the waist."""
+        return self.lower & (not self.change.bottom)
+
+    @cached_property
+    def _tucked(self) -> Array:
+        return self.person.mask("dress", *["top"] * self.change.tucks_in) & ~self.sleeves
+
+    @cached_property
+    def kept_top(self) -> Array:
+        """What stays on above a new bottom. A dress ends in the waistband, and draws in toward it."""
+        if self.change.top:
+            return np.zeros(self.shape, bool)
+        cloth, above = self.person.mask("top", "dress"), self.change.waist - self.down
+        drawn_in = (above > -TUCKED_AWAY) & (self.stand_off < 0.005 + DRAWS_IN * np.maximum(above, 0))
+        kept = cloth & (~self._tucked | drawn_in | (above > 0.3))
+        if self.change.shortens:
+            kept &= self.sleeves | (self.down + 0.25 * np.square(self.across) < SHORTENED)
+        return connected_to(kept, self.down < 0.5)
+
+    @property
+    def over_bottom(self) -> Array:
+        """The part of the kept top that hangs outside a new bottom."""
+        over = self.kept_top & ~self._tucked
+        if self.person.regions["dress"].any():  # where a top ends on a dress of its own colour is anybody's guess
+            over &= self.sleeves | (blur(over | ~self.person.regions["dress"], RAGGED * self.torso) > 0.6)
+        return over
+
+    @cached_property
+    def old_bottom(self) -> Array:
+        """What comes off below the waist."""
+        cloth = self.lower if self.change.top else self.person.mask("top", "dress", "bottom") & ~self.kept_top
+        return cloth & self.change.bottom
+
+    @cached_property
+    def old(self) -> Array:
+        return self.old_top | self.old_bottom
