@@ -14,6 +14,13 @@ def test_names_and_text_become_numbers():
     )
 
 
+def test_labels_that_the_drape_honours_become_fields():
+    fit = Fit(labels={"chest_fit": "tight", "length": "hip", "collar": "hood"}).with_labels_as_fields()
+    assert fit == Fit(ease=0, hem=0, labels={"collar": "hood"})
+    with pytest.raises(SartorError, match="oversized sets ease"):
+        Fit(ease="tight", labels={"oversized": "yes"}).with_labels_as_fields()
+
+
 def test_one_side_wins_over_both():
     assert Fit(hem=0.1, hem_left=-0.2, shoulder_right=0).asked() == {
         "hem_left": -0.2,

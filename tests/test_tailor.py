@@ -218,8 +218,9 @@ def test_painted_arms_have_no_dark_band_where_the_old_cuff_was(tailor, joints):
     in_long_sleeves = tailor.try_on(PERSON, LONG).image
     bared = np.asarray(tailor.try_on(in_long_sleeves, SHORT).image)
     for side in SIDES:
-        forearm = pick(bared, joints.along_arm(side, np.linspace(0.55, 1.0, 30))).mean(-1)
-        assert forearm.min() > 0.8 * np.median(forearm)
+        points = joints.along_arm(side, np.linspace(0.55, 1.0, 30))
+        forearm, real = (pick(photo, points).mean(-1) for photo in (bared, np.asarray(Image.open(PERSON))))
+        assert (forearm > 0.8 * np.minimum(np.median(forearm), real)).all()  # the sample's own wrist is in shade
 
 
 def test_straps_that_the_cut_out_broke_still_reach_the_shoulders(tailor, joints):

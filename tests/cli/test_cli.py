@@ -10,7 +10,7 @@ from PIL import Image
 
 import sartor
 from sartor.cli import main
-from sartor.cli.options import parse_sweep
+from sartor.cli.options import parse_outfit, parse_sweep
 from sartor.sample import FOLDER, PERSON
 
 TEE = FOLDER / "tee.jpg"
@@ -90,6 +90,25 @@ def test_a_sweep_runs_evenly_from_first_to_last(first, last, steps):
     name, values = parse_sweep(f"hem-left={first}:{last}:{steps}")
     assert name == "hem_left"
     assert values == pytest.approx(np.linspace(first, last, steps), abs=1e-6)
+
+
+def test_each_garment_of_an_outfit_has_its_own_fit():
+    fits, categories = parse_outfit(["1:hem=knee, category=skirt", "2:pushed-up"], 2, sartor.Fit(tuck="in"), None)
+    assert fits == [sartor.Fit(hem=1), sartor.Fit(tuck="in", pushed_up=True)]
+    assert categories == ["skirt", None]
+    for text, told in (("3:hem=0", "from 1 to 2"), ("1:hat=0", "not 'hat'"), ("2:tuck=out", "twice")):
+        with pytest.raises(sartor.SartorError, match=told):
+            parse_outfit([text], 2, sartor.Fit(tuck="in"), None)
+
+
+def test_sizes_are_drawn_side_by_side(run):
+    Image.open(PERSON).reduce(3).save("me.png")
+    sizes = ("--size", "S:length=58,chest=80", "--size", "L:length=72,chest=112")
+    code, out, _ = run(
+        "try", "me.png", TEE, "--height", "5ft7", "--chest", "90", *sizes, "--chart-widths", "girth", "-o", "out.jpg"
+    )
+    assert (code, Image.open("out.jpg").width) == (0, 2 * 256)
+    assert "too small at the chest" in out
 
 
 def test_help_imports_no_torch():
