@@ -16,6 +16,7 @@ PROBE = np.arange(-0.14, 0.14, 0.004)  # torso lengths along the outward normal
 # Torso lengths between the skin and the outside of a close garment: at the side, and on top of a shoulder.
 CLOTH_GAP = (0.011, 0.021)
 ON_TROUSERS, ON_TROUSER_LEGS = 0.65, 0.25  # how far cloth outside the body is trusted to lie on it
+SKIRT_FLARES = (0.85, 1.05)  # the levels between which that trust falls, as the cloth may be a skirt
 MASK_TORSO = 100  # pixels
 CLOTHES = [REGION[name] for name in ("top", "dress", "bottom")]
 
@@ -70,9 +71,8 @@ def _matches(
         resting = np.clip(-normals[:, 1], 0, 1)
         offset -= (weight < 1) * np.interp(resting, [0, 0.7], CLOTH_GAP)
         on_trousers = pick(labels, points + body.scale * (offset[:, None] - 0.02) * normals) == REGION["bottom"]
-        hanging = (
-            np.where(body.rest[index, 1] > 0.8, np.where(on_trousers, trousers_say, 0.2), 0.22) if not is_arm else 0.2
-        )
+        close = np.interp(body.rest[index, 1], SKIRT_FLARES, [trousers_say, ON_TROUSER_LEGS])
+        hanging = np.where(body.rest[index, 1] > 0.8, np.where(on_trousers, close, 0.2), 0.22) if not is_arm else 0.2
         weight = np.where((weight < 1) & (offset > 0), weight * (hanging + 0.65 * resting**2), weight)
         kept = weight > 0
         found.append(

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from sartor.arrays import Array, blur, connected_to
+from sartor.arrays import Array, blur, connected_to, distance_to
 from sartor.drape.wearer import WAISTBAND, Wearer
+from sartor.perception.legwear import tights
 
 TUCKED_AWAY = 0.04  # torso lengths of a dress that are kept below a new waistband
 DRAWS_IN = 0.55  # inward for each unit down, of a dress above that waistband
@@ -68,7 +69,18 @@ class Changing(Wearer):
     def old_bottom(self) -> Array:
         """What comes off below the waist."""
         cloth = self.lower if self.change.top else self.person.mask("top", "dress", "bottom") & ~self.kept_top
-        return cloth & self.change.bottom
+        return cloth & ~self.kept_tights & self.change.bottom
+
+    @cached_property
+    def kept_tights(self) -> Array:
+        return tights(self.person) if self.change.bottom else np.zeros(self.shape, bool)
+
+    @cached_property
+    def hosed(self) -> Array:
+        """Where the tights that stay on would be, if all else came off."""
+        if not self.kept_tights.any():
+            return self.kept_tights
+        return (self.down > 1) & (distance_to(self.trunk.covered) <= distance_to(self.whole.depth < self.trunk.depth))
 
     @cached_property
     def old(self) -> Array:

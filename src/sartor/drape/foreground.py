@@ -47,9 +47,9 @@ def always_in_front(wearer: Changing) -> tuple[Array, Array]:
 
 
 def staying(wearer: Changing) -> Array:
-    """A matte of the shoes and the top that are not to be erased with an old bottom beside them."""
+    """A matte of the shoes, the tights and the top that are not to be erased with an old bottom beside them."""
     shoes = firm(wearer.person.chance("shoes", "skin")) * grow(wearer.person.regions["shoes"], 2)
-    return np.maximum(shoes * wearer.change.bottom, matte(wearer.kept_top))
+    return np.maximum(shoes * wearer.change.bottom, matte(wearer.kept_top | wearer.kept_tights))
 
 
 def _hair(wearer: Changing) -> Array:

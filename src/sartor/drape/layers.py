@@ -95,7 +95,7 @@ class Stage:
         wearer = self.wearer
         level = min(wearer.person.skeleton.along_leg(side, hems[side] - UNDER_HEM)[1] for side in SIDES)
         above = np.arange(wearer.shape[0])[:, None] < level
-        return (wearer.legs | wearer.person.regions["shoes"]) & above & wearer.change.bottom
+        return (wearer.legs | wearer.kept_tights | wearer.person.regions["shoes"]) & above & wearer.change.bottom
 
     def _hidden(self, arms: Arms, layout: Layout) -> Array:
         """What was behind the old clothes, from the back to the front."""

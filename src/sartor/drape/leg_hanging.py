@@ -26,6 +26,7 @@ from sartor.skeleton import SIDE_SIGN, other_side
 LEG_LEAD = 0.1  # torso lengths by which one trouser leg is drawn before the hips, and the other behind
 INSIDE_LEG, LEG_ROUNDNESS = 0.3, 0.12  # the light that is lost between the legs, and at the sides of each
 SWAY = 0.6  # of the lean of the legs, that a skirt follows
+SETTLES = 0.7  # of the tilt of the hips, that its hem does not
 DRAWS_IN = 0.12  # inward for each unit down
 
 
@@ -73,6 +74,9 @@ def round_legs(points: Array, tube: Tube, body: Body) -> Array:
         if len(reach) - hip > 3:
             reach[hip:] += hollow(reach[hip:] - edge[hip:])
         ends.append(sign * (edge + gaussian_filter1d(reach - edge, 3, mode="nearest")))
+    sides = [points[rows, pick_side(points[..., 0], axis=1)] for pick_side in (np.argmin, np.argmax)]
+    across, down = gaussian_filter1d(sides[1] - sides[0], 4, axis=0, mode="nearest").T[:2]
+    points[..., 1] -= (SETTLES * below * down / across)[:, None] * (points[..., 0] - middles[:, :1])
     low, high = points[..., 0].min(1, keepdims=True), points[..., 0].max(1, keepdims=True)
     points[..., 0] = ends[0][:, None] + (points[..., 0] - low) / (high - low) * (ends[1] - ends[0])[:, None]
     return points

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from sartor.arrays import in_frame
 from sartor.drape.bottom_pattern import BottomPattern
 from sartor.drape.changing import Change
@@ -121,13 +123,14 @@ def _plan(wish: Wish, wearer: Wearer, waist: float, tuck: str) -> Plan:
 
 
 def _own_hems(wish: Wish, wearer: Wearer) -> dict[str, float]:
-    """A full-length garment ends at this wearer's ankles."""
+    """A full-length garment ends at this wearer's ankles, and a shorter one as far down their legs as it was cut to."""
     skeleton, kind, hems = wearer.person.skeleton, wish.pattern.kind, {}
     for name, side in zip(HEMS, ("left", "right"), strict=True):
         seen = in_frame(wearer.shape, skeleton[f"{side}_ankle"])
         ankle = (skeleton.leg_length(side) if seen else USUAL_ANKLE) + PAST_ANKLE
         hem = max(wish.pattern.own[name], kind.shortest)
-        hems[name] = ankle if hem > kind.to_ankle else min(hem, ankle)
+        on_leg = np.interp(hem, [-1, SEAT, USUAL_ANKLE + PAST_ANKLE], [-1, SEAT, max(ankle, SEAT)])
+        hems[name] = ankle if hem > kind.to_ankle else min(hem, float(on_leg))
     return hems if kind.has_legs else {name: min(hem, max(hems.values())) for name, hem in hems.items()}
 
 

@@ -14,11 +14,13 @@ from sartor.arrays import (
     mix,
     shrink,
     smoothstep,
+    spread,
     strongest,
     unit,
 )
 from sartor.body.model import body_model
 from sartor.drape.changing import Changing
+from sartor.drape.leg_skin import leg_shading
 from sartor.drape.light import Light
 
 PLAIN_SKIN = np.array([0.72, 0.55, 0.45], np.float32)  # for when the photo shows none
@@ -33,6 +35,7 @@ USUAL_REDNESS = ((0.25, 0.75), (0.32, 0.16))  # two lightnesses of skin, and the
 RUDDY_SAY = 0.6  # of any more redness is taken out
 BONINESS = 0.65  # of the relief of a thin person
 GLOSS = (0.1, 0.17)  # the least and the most
+MATT = np.float32(0.6)  # the share of that which tights take away
 BRIGHTEST = 0.95
 # Blotches: (size in torso lengths, change in brightness, change in redness).
 MOTTLE = ((0.002, 0.012, 0.0), (0.007, 0.007, 0.005), (0.03, 0.011, 0.012))
@@ -42,9 +45,21 @@ def painted_skin(wearer: Changing, light: Light) -> Array:
     form, shine = _form(wearer, light)
     shading = form[..., None] ** SKIN_SHADOW
     colour = _tone(wearer, light, shading) * shading * _mottle(wearer)
+    if wearer.change.bottom:
+        colour = _hosed(wearer, colour, form) * leg_shading(wearer)
+        shine = shine * (1 - MATT * wearer.hosed)
     colour += (shine - 0.4 * shine[wearer.whole.covered].mean())[..., None] * (1 - colour)
     peak = strongest(colour)
     return colour * (BRIGHTEST / np.maximum(peak, BRIGHTEST))[..., None]
+
+
+def _hosed(wearer: Changing, skin: Array, form: Array) -> Array:
+    """Tights that stay on go all the way up."""
+    tights = shrink(wearer.kept_tights, 0.012 * wearer.torso)
+    if not tights.any():
+        return skin
+    colour = spread(local_mean(wearer.person.picture, tights, 0.05 * wearer.torso), tights) * form[..., None]
+    return mix(skin, colour, blur(wearer.hosed, 1))
 
 
 def _bump(distance: Array, width: float) -> Array:
@@ -68,18 +83,6 @@ def _bones(wearer: Changing) -> Array:
     # The muscles from behind the ears to the breastbone, and the swell below each collarbone.
     height += 0.006 * _bump(out - 0.03 + 0.38 * (y + 0.07), 0.022) * smoothstep(-0.05, -0.1, y) * (z < 0.03)
     height += 0.011 * _bump(out - 0.14, 0.1) * _bump(y - 0.17, 0.12)
-    # The kneecap with the hollows beside and below it, and the shin.
-    (leg, knee, _), front = body.rest_marks["left_knee"], z < 0.08
-    height += front * 0.013 * _bump(np.hypot(out - leg, 0.8 * (y - knee + 0.02)), 0.05)
-    height -= (
-        front
-        * 0.008
-        * (
-            _bump(np.hypot(out - leg + 0.06, 0.6 * (y - knee - 0.03)), 0.035)
-            + _bump(np.hypot(0.5 * (out - leg), y - knee - 0.07), 0.025)
-        )
-    )
-    height += front * 0.008 * _bump(out - leg, 0.03) * _bump(y - knee - 0.42, 0.3)
     heights = np.zeros(wearer.shape, np.float32)
     heights[whole.covered] = BONINESS * height
     return blur(heights, 0.004 * wearer.torso)

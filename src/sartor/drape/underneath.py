@@ -54,7 +54,7 @@ def background(wearer: Changing, erased: Array) -> Array:
     known = shrink(person.regions["background"], 0.012 * wearer.torso + 1) & ~grow(erased, 1)
     if not known.any():
         return np.full_like(person.picture, 0.9)
-    hole = grow(wearer.old | (wearer.legs & wearer.change.bottom), 0.12 * wearer.torso) & ~shrink(
+    hole = grow(wearer.old | wearer.kept_tights | (wearer.legs & wearer.change.bottom), 0.12 * wearer.torso) & ~shrink(
         wearer.trunk.covered, 0.15 * wearer.torso
     )
     fill = patched(person.picture, known, hole, wearer.torso, ACROSS)

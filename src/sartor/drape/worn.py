@@ -33,10 +33,11 @@ from sartor.drape.tubes import ARMPIT, NECK_BASE, Tube, ridge_level, seam, sleev
 from sartor.drape.wearer import Wearer
 from sartor.errors import SartorError
 from sartor.images import Photo
-from sartor.kinds import KINDS, SEAT, kinds_named
+from sartor.kinds import KINDS, kinds_named
 from sartor.measure import Scene, measure_all
 from sartor.perception.garment import BACKDROP, Garment
 from sartor.perception.layouts import GARMENT
+from sartor.perception.legwear import skirt_end
 from sartor.skeleton import SIDE_SIGN, SIDES, other_side
 
 # In torso lengths.
@@ -53,7 +54,6 @@ SCRAP = 0.004  # square
 GATHERS, ARMPIT_SHADOW = 0.08, 0.075  # above a waistband and round an armpit, where worn cloth is bunched
 FACING = -0.25  # the z of a normal: cloth that is turned further away is too foreshortened to use
 LEAST_SLEEVE = 0.06  # of the arm
-SUDDEN = 1.6  # the ratio of a skirt's width to that of the legs below it, at the least
 MOSTLY_PLAIN = 0.78  # of the cloth
 MOSTLY_SEEN = 0.7  # of the other sleeve: one that shows less is made as its mirror image
 
@@ -97,14 +97,10 @@ def worn_garment(photo: Photo, wearer: Wearer, named: str | None) -> Garment:
 
 
 def _without_tights(wearer: Wearer) -> tuple[Array, str]:
-    """The bottom and its kind. Tights count as a bottom too, so a skirt ends where the cloth suddenly narrows."""
-    widths, reach = wearer.lower.sum(1), max(int(0.06 * wearer.torso), 1)
-    above, below = (np.roll(widths, shift) for shift in (reach, -reach))
-    goes_on = np.roll(widths, -6 * reach) > 0
-    steps = np.flatnonzero((above > SUDDEN * below) & goes_on & (wearer.down.mean(1) > 1 + SEAT))
-    if not len(steps):
+    """The bottom and its kind."""
+    if (end := skirt_end(wearer.lower, wearer.person.skeleton)) is None:
         return wearer.lower, wearer.kind_below
-    return wearer.lower & (np.arange(len(widths))[:, None] < steps[0] + reach), "skirt"
+    return wearer.lower & (np.arange(wearer.shape[0])[:, None] < end), "skirt"
 
 
 def _cut_out(photo: Array, wearer: Wearer, cloth: Array, kind: str) -> Garment:

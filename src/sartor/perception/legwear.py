@@ -5,10 +5,22 @@ from dataclasses import replace
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from sartor.arrays import Array, connected_to, grow, in_frame, large_pieces, local_mean, pixel_grid
+from sartor.arrays import (
+    Array,
+    connected_to,
+    grow,
+    in_frame,
+    large_pieces,
+    lightness,
+    local_mean,
+    mix,
+    pick,
+    pixel_grid,
+)
+from sartor.kinds import SEAT
 from sartor.perception.edges import colour_shares
 from sartor.perception.person import REGION, Person
-from sartor.skeleton import SIDES, other_side
+from sartor.skeleton import SIDES, Skeleton, other_side
 
 FALSE_TOP = 6  # how many times commoner a colour is below the hips than on the chest
 # In torso lengths.
@@ -18,6 +30,13 @@ RIP = 0.03  # square: skin that is smaller, and away from the feet and hands, sh
 NEAR_HAND = 0.25
 ANKLE_WIDTHS, ANKLE_REACH = (0.07, 0.3), 0.22  # of what shows there, and how far that may be from the joint
 SOLE = 0.17  # below the ankle
+STEP = 0.06  # above and below a hem
+WIDEST_TIGHTS = 0.48  # both legs together, below the knees
+BARE_KNEES = 0.05  # square
+
+SUDDEN = 1.6  # the ratio of a skirt's width to that of the legs below it, at the least
+DARKEST_TROUSERS = 0.24  # lightness, on a scale of 0 to 1: what is paler is not taken for tights
+HIDDEN_KNEE_SAY = 0.3  # of the bend that the head sees in a leg under a coat or a dress
 
 
 def with_legwear_settled(person: Person) -> Person:
@@ -60,7 +79,45 @@ def with_legwear_settled(person: Person) -> Person:
     scraps = skin & ~large_pieces(skin, RIP * skeleton.torso**2) & (down > 1.2)
     scraps &= ~connected_to(scraps, grow(shoes, 0.05 * skeleton.torso) | hands | (down > KNEES + 0.7))
     move(grow(connected_to(scraps, grow(person.mask("bottom", "dress"), 2)), 2), ("skin",), "bottom")
-    return _with_ankles_apart(_with_feet_on_the_floor(replace(person, chances=chances)))
+    return _with_knees_in_line(_with_ankles_apart(_with_feet_on_the_floor(replace(person, chances=chances))))
+
+
+def skirt_end(cloth: Array, skeleton: Skeleton) -> int | None:
+    """Tights count as a bottom too, so a skirt ends at the row where `cloth` suddenly narrows, if there is one."""
+    widths, reach = cloth.sum(1), max(int(STEP * skeleton.torso), 1)
+    above, below = (np.roll(widths, shift) for shift in (reach, -reach))
+    goes_on = (np.roll(widths, -6 * reach) > 0) & (np.arange(len(widths)) > skeleton.at(0, 1 + SEAT)[1])
+    steps = np.flatnonzero((above > SUDDEN * below) & goes_on)
+    return int(steps[0]) + reach if len(steps) else None
+
+
+def tights(person: Person) -> Array:
+    """Dark, close legwear under a skirt, a dress or a long top. It stays on, as shoes do."""
+    skeleton, rows = person.skeleton, np.arange(len(person.picture))[:, None]
+    end = skirt_end(person.regions["bottom"], skeleton)
+    seat = skeleton.at(*np.meshgrid(np.linspace(-0.15, 0.15, 7), np.linspace(1.05, 1.3, 7)))
+    under_clothes = end is not None or pick(person.regions["bottom"], seat).mean() < 0.3
+    legs = person.regions["bottom"] & (rows > (skeleton.at(0, 1 + SEAT)[1] if end is None else end + 2))
+    knees, ankles = skeleton.between("knee")[1], skeleton.between("ankle")[1]
+    widths = (legs & (rows > knees - STEP * skeleton.torso)).sum(1) / skeleton.torso
+    bare = person.regions["skin"] & (rows > skeleton.at(0, 1.5)[1]) & (rows < (knees + ankles) / 2)
+    worn = (
+        under_clothes
+        and np.count_nonzero(widths) > 0.25 * (ankles - knees) > 0
+        and np.quantile(widths[widths > 0], 0.7) < WIDEST_TIGHTS
+        and np.median(lightness(person.picture[legs])) < DARKEST_TROUSERS
+        and bare.sum() < BARE_KNEES * skeleton.torso**2
+    )
+    return legs & bool(worn)
+
+
+def _with_knees_in_line(person: Person) -> Person:
+    skeleton, joints = person.skeleton, {}
+    for side in SIDES:
+        hip, knee, ankle = (skeleton[f"{side}_{joint}"] for joint in ("hip", "knee", "ankle"))
+        if pick(person.mask("top", "dress"), knee) and in_frame(person.picture.shape, ankle):
+            joints[f"{side}_knee"] = mix((hip + ankle) / 2, knee, np.array([HIDDEN_KNEE_SAY, 1]))
+    return replace(person, skeleton=replace(skeleton, joints=skeleton.joints | joints))
 
 
 def _shin_x(person: Person, side: str) -> Array:
