@@ -12,6 +12,7 @@ from sartor.skeleton import SIDE_SIGN, SIDES, other_side
 
 LOST, DOUBTFUL, SURE = 0.22, 0.4, 0.6  # confidence in a joint
 GUESSED = 0.5
+CLOTHES = ("top", "dress", "bottom")
 # In torso lengths.
 BY_ELBOW = 0.25
 HAND_RADIUS = 0.05
@@ -71,8 +72,8 @@ def _is_hidden(person: Person, side: str) -> bool:
     ours, theirs = ([skeleton[f"{each}_{joint}"] for joint in ("wrist", "hand")] for each in (side, other))
     borrowed = cdist(ours, theirs).min() < 0.2 * skeleton.torso and confidence < person.confidence[f"{other}_wrist"]
     unseen = hand_shows(person, side, "skin", "other") < 0.12
-    in_a_coat = unseen and skeleton.locate(ours[0])[1] > 0.72 and hand_shows(person, side, "top", "dress") > 0.5
-    return bool(confidence <= LOST or (confidence < DOUBTFUL and (unseen or borrowed)) or in_a_coat)
+    in_clothes = unseen and skeleton.locate(ours[0])[1] > 0.72 and hand_shows(person, side, *CLOTHES) > 0.5
+    return bool(confidence <= LOST or (confidence < DOUBTFUL and (unseen or borrowed)) or in_clothes)
 
 
 def _behind(person: Person, side: str) -> Guesses:

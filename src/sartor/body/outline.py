@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sartor.arrays import Array, in_frame, pick, unit
+from sartor.arrays import Array, in_frame, pick, smoothstep, unit
 from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.body.raster import rasterise
@@ -15,6 +15,7 @@ SPACING = 0.025  # torso lengths between matched points
 PROBE = np.arange(-0.14, 0.14, 0.004)  # torso lengths along the outward normal
 # Torso lengths between the skin and the outside of a close garment: at the side, and on top of a shoulder.
 CLOTH_GAP = (0.011, 0.021)
+HOOD_HEIGHT = (0.03, 0.07)
 ON_TROUSERS, ON_TROUSER_LEGS = 0.65, 0.25  # how far cloth outside the body is trusted to lie on it
 SKIRT_FLARES = (0.85, 1.05)  # the levels between which that trust falls, as the cloth may be a skirt
 MASK_TORSO = 100  # pixels
@@ -74,6 +75,8 @@ def _matches(
         close = np.interp(body.rest[index, 1], SKIRT_FLARES, [trousers_say, ON_TROUSER_LEGS])
         hanging = np.where(body.rest[index, 1] > 0.8, np.where(on_trousers, close, 0.2), 0.22) if not is_arm else 0.2
         weight = np.where((weight < 1) & (offset > 0), weight * (hanging + 0.65 * resting**2), weight)
+        # What stands high on a shoulder is a hood or a scarf.
+        weight *= 1 - (weight < 1) * resting * smoothstep(*HOOD_HEIGHT, offset)
         kept = weight > 0
         found.append(
             (index[kept], normals[kept], (points + body.scale * offset[:, None] * normals)[kept], weight[kept])

@@ -5,14 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from sartor.arrays import Array, blur, connected_to, distance_to
+from sartor.arrays import Array, connected_to, distance_to, grow
 from sartor.drape.wearer import WAISTBAND, Wearer
 from sartor.perception.legwear import tights
 
 TUCKED_AWAY = 0.04  # torso lengths of a dress that are kept below a new waistband
 DRAWS_IN = 0.55  # inward for each unit down, of a dress above that waistband
 SHORTENED = 1.03  # the level at which a top that would hide a new bottom ends
-RAGGED = 0.05  # torso lengths: the radius of a tongue on a hem that is taken for a fault of the regions
+ON_LEGS = 0.04  # torso lengths from the fitted ones
+BORDER, ALIKE = 0.12, 0.07  # torso lengths to each side of one, and colours on a scale of 0 to 1
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,13 @@ class Changing(Wearer):
 
     @cached_property
     def _tucked(self) -> Array:
-        return self.person.mask("dress", *["top"] * self.change.tucks_in) & ~self.sleeves
+        """Where a top ends on a dress of its own colour is anybody's guess, so the two are taken for one."""
+        picture, top, dress = self.person.picture, self.person.regions["top"], self.person.regions["dress"]
+        sides = [one & grow(other, BORDER * self.torso) for one, other in ((top, dress), (dress, top))]
+        alike = (
+            sides[0].any() and np.ptp([np.quantile(picture[side], [0.2, 0.8], 0) for side in sides], 0).max() < ALIKE
+        )
+        return (dress | (top & bool(self.change.tucks_in or alike))) & ~self.sleeves
 
     @cached_property
     def kept_top(self) -> Array:
@@ -60,10 +67,7 @@ class Changing(Wearer):
     @property
     def over_bottom(self) -> Array:
         """The part of the kept top that hangs outside a new bottom."""
-        over = self.kept_top & ~self._tucked
-        if self.person.regions["dress"].any():  # where a top ends on a dress of its own colour is anybody's guess
-            over &= self.sleeves | (blur(over | ~self.person.regions["dress"], RAGGED * self.torso) > 0.6)
-        return over
+        return self.kept_top & ~self._tucked
 
     @cached_property
     def old_bottom(self) -> Array:
@@ -73,7 +77,7 @@ class Changing(Wearer):
 
     @cached_property
     def kept_tights(self) -> Array:
-        return tights(self.person) if self.change.bottom else np.zeros(self.shape, bool)
+        return tights(self.person) & (self.stand_off < ON_LEGS) & self.change.bottom
 
     @cached_property
     def hosed(self) -> Array:

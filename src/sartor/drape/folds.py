@@ -64,7 +64,8 @@ def _seeded(body: Body, side: str = "") -> np.random.Generator:
     return np.random.default_rng(round(100 * float(np.abs(body.turns).sum())) // 40 + len(side))
 
 
-def torso_folds(body: Body, tube: Tube) -> Folds:
+def torso_folds(body: Body, tube: Tube, skirted: bool) -> Folds:
+    """The weight of a skirt keeps the cloth from riding up."""
     rng = _seeded(body)
     bottom, slack = float(tube.levels[-1]), tube.slack
     folds = Folds(Sheet.covering((-0.8, -0.4), (0.8, bottom), DENSITY), rng)
@@ -84,7 +85,7 @@ def torso_folds(body: Body, tube: Tube) -> Folds:
             start = (side * (x + rng.normal(0, 0.06)), 0.62 - 0.3 * x + rng.normal(0, 0.04))
             folds.add(start, 9 * sign * x + 12 * pinch, 1.05, 0.04, (0.1 + 0.55 * slack) * (0.5 + 0.6 * x))
         for level in (0.56, 0.68, 0.78, 0.9):
-            gathered = (0.24 + 0.2 * sign * pinch) * (1 - slack)
+            gathered = (0.24 + 0.2 * sign * pinch) * (1 - slack) * (1 - 0.6 * skirted)
             folds.add(
                 (1.05 * waist, level + rng.normal(0, 0.025)),
                 -sign * (135 - 70 * level),
@@ -103,7 +104,7 @@ def skirt_folds(body: Body, tube: Tube) -> Folds:
 
 
 def flute(folds: Folds, tube: Tube) -> None:
-    """Below the hips, spare cloth falls in flutes that deepen toward the hem. Cloth with none is pulled across."""
+    """Below the hips, spare cloth falls in flutes that deepen toward the hem. Cloth with none is pulled aslant."""
     end, rng = float(tube.levels[-1]), folds.rng
     gaps = np.ptp(tube.points[..., 0], axis=1) - np.ptp(tube.close[..., 0], axis=1)[tube.levels < 1.1].max()
     full = float(smoothstep(0.0, 0.35, gaps[tube.levels > 1].mean()))
@@ -111,9 +112,9 @@ def flute(folds: Folds, tube: Tube) -> None:
         level = 1.0 - 0.3 * full + rng.normal(0, 0.08)
         start, run = share * float(tube.edge(level)), share * float(tube.edge(end) - tube.edge(level))
         degrees = np.degrees(np.arctan2(run, end - level))
-        folds.add((start, level), degrees, 2.0 * (end - level), 0.05, 0.3 + 0.55 * full)
-    for sign, level in ((1, 0.95), (-1, 1.05), (1, 1.2), (-1, 1.36)):
-        folds.add((sign * float(tube.edge(level)), level), -sign * 72, 0.55, 0.03, 0.28 * (1 - full), 0.2 * sign)
+        folds.add((start, level), degrees, 2.0 * (end - level), 0.06 - 0.01 * full, 0.42 + 0.43 * full)
+    for sign, level in ((1, 0.9), (-1, 1.0)):
+        folds.add((sign * float(tube.edge(level)), level), -sign * 40, 0.8, 0.05, 0.25 * (1 - full), 0.15 * sign)
 
 
 def leg_folds(body: Body, side: str, tube: Tube) -> Folds:

@@ -8,7 +8,7 @@ from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.drape.cloth import Cloth, grid_normals, hand_over, on_body, on_trunk, smoothed, with_folds
 from sartor.drape.folds import bunch, flute, sleeve_folds, torso_folds
-from sartor.drape.leg_hanging import round_legs
+from sartor.drape.leg_hanging import in_own_shade, round_legs
 from sartor.drape.tubes import (
     ROW,
     THICKNESS,
@@ -27,12 +27,13 @@ MOST_OVER_TROUSERS = 0.16  # torso lengths
 
 def hang_torso(body: Body, tube: Tube, lower_body: Array, skirted: bool = False, softness: float = 1.0) -> Cloth:
     """`lower_body` is the trousers or skirt in the picture, which the cloth must hang outside of."""
-    points, folds = on_trunk(body, tube), torso_folds(body, tube)
+    points, folds = on_trunk(body, tube), torso_folds(body, tube, skirted)
     if skirted:
         points = round_legs(points, tube, body)
         flute(folds, tube)
     folds.height *= softness
-    return with_folds(_outside(points, tube, lower_body, body.scale), tube.places, folds, body.scale)
+    cloth = with_folds(_outside(points, tube, lower_body, body.scale), tube.places, folds, body.scale)
+    return in_own_shade(cloth) if skirted else cloth
 
 
 def _outside(points: Array, tube: Tube, obstacle: Array, scale: float) -> Array:

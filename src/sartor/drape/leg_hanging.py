@@ -25,6 +25,7 @@ from sartor.skeleton import SIDE_SIGN, other_side
 
 LEG_LEAD = 0.1  # torso lengths by which one trouser leg is drawn before the hips, and the other behind
 INSIDE_LEG, LEG_ROUNDNESS = 0.3, 0.12  # the light that is lost between the legs, and at the sides of each
+SKIRT_ROUNDNESS = 0.2
 SWAY = 0.6  # of the lean of the legs, that a skirt follows
 SETTLES = 0.7  # of the tilt of the hips, that its hem does not
 DRAWS_IN = 0.12  # inward for each unit down
@@ -32,7 +33,16 @@ DRAWS_IN = 0.12  # inward for each unit down
 
 def hang_skirt(form: Form, tube: Tube) -> Cloth:
     body = form.body
-    return with_folds(round_legs(on_trunk(body, tube), tube, body), tube.places, skirt_folds(body, tube), body.scale)
+    points = round_legs(on_trunk(body, tube), tube, body)
+    return in_own_shade(with_folds(points, tube.places, skirt_folds(body, tube), body.scale))
+
+
+def in_own_shade(skirt: Cloth) -> Cloth:
+    """The arms and the trunk keep the sky from its sides, and less light comes from the floor."""
+    low = smoothstep(0.2, 1.5, skirt.places[..., 1])
+    return replace(
+        skirt, open_to_light=1.04 - 0.06 * low - SKIRT_ROUNDNESS * (0.5 + 0.5 * low) * skirt.unfolded[..., 0] ** 2
+    )
 
 
 def hang_leg(form: Form, side: str, tube: Tube) -> Cloth:

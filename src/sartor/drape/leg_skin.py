@@ -14,7 +14,6 @@ from sartor.drape.wearer import Wearer
 
 ALONG = np.linspace(0.3, 0.95, 131)  # the map's rows: 0 is the hip, 0.5 the knee and 1 the ankle
 COLUMNS = 32  # from the inside of a leg to its outside
-CONTRAST = 1.25  # gives back what the averaging took
 NEIGHBOURS = 60  # vertices, in order of height, that span one ring of a leg
 
 
@@ -29,7 +28,7 @@ def leg_shading(wearer: Wearer) -> Array:
     across, along = np.moveaxis(extended(trunk.spread(_places(wearer.body)), trunk.covered), -1, 0)
     pixels = np.dstack([across * (COLUMNS - 1), (along - ALONG[0]) / (ALONG[1] - ALONG[0])])
     share = smoothstep(0.15, ALONG[0], along) * smoothstep(1.05, ALONG[-1], along)
-    return np.exp(CONTRAST * share[..., None] * remap(_shading(), pixels)).astype(np.float32)
+    return np.exp(share[..., None] * remap(_shading(), pixels)).astype(np.float32)
 
 
 def _places(body: Body) -> Array:

@@ -25,6 +25,7 @@ HIP = 0.19  # from the middle
 ARM, FLAT_ARM = 1.11, 0.95  # a mannequin draws a sleeve out; lying flat it is slack
 FLAT_BODY, FLAT_SLEEVE = 0.88, 0.72  # a tube that lies flat is wider than it is when worn
 NECK_LEVEL = -0.15
+HOOD_LEVEL = -0.41
 WORN_LENGTH = 1.04  # on a real wearer, for each torso length of the invisible one
 SLEEVE_RISE = 0.03  # a sleeve that is worn goes round the shoulder, and ends this much higher
 SAME_SHOULDER = 0.5  # a strap that sits a little further in changes the cover this much
@@ -186,6 +187,12 @@ class Pattern(Cutout):
         points = neck + shares[:, None] * (tip - neck)
         gaps = np.interp(points[:, 0], SHEET.x, self.top) - points[:, 1]
         return points, gaps
+
+    @cached_property
+    def has_hood(self) -> bool:
+        """Cloth well above any collar, and too wide for a hanger's hook."""
+        points = np.column_stack([np.linspace(-0.12, 0.12, 12), np.full(12, HOOD_LEVEL)])[None]
+        return bool((self.chance_at(points, "front", "inside") > 0.5).mean() > 0.7)
 
     @cached_property
     def neck_depth(self) -> float:

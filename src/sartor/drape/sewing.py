@@ -19,14 +19,14 @@ from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
 from sartor.drape.pockets import caught
 from sartor.drape.recut import Recut, Trimmings, binding, recut_panel
 from sartor.drape.sleeves import cuff_distance, made_sleeve, resting_points
-from sartor.drape.tubes import NECK_BASE, bunched, ridge_level, seam, sleeve_tube, torso_tube, tucked
+from sartor.drape.tubes import NECK_BASE, bunched, hooded, ridge_level, seam, sleeve_tube, torso_tube, tucked
 from sartor.drape.tucking import tucked_in
 from sartor.kinds import SEAT
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
 NEEDS_CAP = 0.6  # to cover more of a shoulder than this, a sleeveless top gets a cap
-MOST_STRETCH = 1.06
+MOST_STRETCH, MOST_SLANT = 1.06, 1.15
 PAST_NECKLINE = 0.01  # torso lengths of skin that show past its ends, on the slope of the shoulders
 CAP_SLEEVE = 0.2  # torso lengths
 TUCKED_AWAY = 0.12  # torso lengths of cloth, at the least, below a waistband
@@ -83,6 +83,8 @@ class _Sewing:
         self.tube, self.size = torso_tube(
             self.body, bottom, pattern.tips, pattern.widths, bool(self.with_sleeve), styling, pattern.kind
         )
+        if pattern.has_hood:
+            self.tube = hooded(self.tube)
         if styling.tucked:
             self.tube = tucked(self.tube, (1 + max(self.hems.values())) * self.skeleton.torso / self.body.scale)
         self.cloth = hang_torso(
@@ -147,7 +149,9 @@ class _Sewing:
         hem = np.mean([self.pattern.own[f"hem_{side}"] for side in SIDES])
         ridge = float(ridge_level(self.tube, np.array(0.2)))
         needed = (self.cloth.place_at(self.skeleton.at(0, 1 + hem))[1] - ridge) * WORN_LENGTH / (1 + hem - NECK_LEVEL)
-        return float(np.clip(needed, self.size / MOST_STRETCH, self.size * MOST_STRETCH))
+        # One that is too short for its kind was photographed at a slant.
+        slant = np.clip((1 + self.pattern.kind.shortest - NECK_LEVEL) / (1 + hem - NECK_LEVEL), 1, MOST_SLANT)
+        return float(slant * np.clip(needed, self.size / MOST_STRETCH, self.size * MOST_STRETCH))
 
     @property
     def _sleeve_top(self) -> float:

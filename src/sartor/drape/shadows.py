@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sartor.arrays import Array, blur, extended, smoothstep
+from sartor.arrays import Array, blur, extended, mix, smoothstep
 from sartor.drape.changing import Changing
 from sartor.drape.light import Light
 from sartor.drape.render import TORSO_PIECE, Layout
@@ -11,7 +11,7 @@ from sartor.drape.render import TORSO_PIECE, Layout
 FROM_BODY = ((0.007, 0.4), (0.03, 0.2))
 BETWEEN_PIECES = ((0.007, 0.55), (0.028, 0.3))
 FROM_CLOTH = ((0.005, 0.4), (0.02, 0.2))
-ON_LEGS = ((0.07, 0.4),)
+ON_LEGS = ((0.015, 0.22), (0.08, 0.42))
 DARKEST = 0.55
 FAINTEST = 0.008  # anything fainter leaves the photo's pixel alone
 
@@ -49,6 +49,6 @@ def by_cloth(wearer: Changing, light: Light, cloth: Array, front: Array) -> Arra
     hands = [limb.skin & (limb.along > wearer.body.arm(side).wrist + 0.06) for side, limb in wearer.limbs.items()]
     shadow = _cast(cloth, FROM_CLOTH, light, wearer.torso)
     if wearer.change.bottom:  # a hem stands farther off the legs
-        shadow += _cast(cloth, ON_LEGS, light, wearer.torso) * smoothstep(1.1, 1.3, wearer.down)
-    shadow = shadow * figure * (1 - front) * (1 - blur(np.any(hands, 0), 2))
+        shadow = mix(shadow, _cast(cloth, ON_LEGS, light, wearer.torso), smoothstep(1.1, 1.3, wearer.down))
+    shadow = np.minimum(shadow, DARKEST) * figure * (1 - front) * (1 - blur(np.any(hands, 0), 2))
     return np.where(shadow > FAINTEST, shadow, 0)

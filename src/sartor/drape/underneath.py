@@ -33,6 +33,8 @@ PLAIN_SHOES = np.array([0.12, 0.11, 0.11], np.float32)
 SHOE_TOP = 0.045  # below the ankle
 RIM = 0.014  # erased round the old top, so that no trace of it stays
 PALE_RIM = 0.03  # erased where the background is, against which the edge of a pale top is hard to find
+FRINGE, THINLY = 0.12, 0.25  # how far threads stray, and the most of the background that they cover
+HALO = 3  # pixels, that a camera's sharpening leaves round an edge
 LIKE_BACKGROUND = 0.2  # on a scale of 0 to 1
 HAIR_BEHIND = 0.06  # how far hair that hangs behind the neck is run on
 BAND_HEIGHT = 0.07
@@ -41,12 +43,17 @@ LOWEST_BAND = 0.94
 
 
 def traces(wearer: Changing) -> Array:
-    """The old clothes, and a rim round it."""
+    """The old clothes, and a rim round them."""
     picture, behind, reach = wearer.person.picture, wearer.person.regions["background"], PALE_RIM * wearer.torso
-    alike = (
-        strongest(np.abs(local_mean(picture, wearer.old, reach) - local_mean(picture, behind, reach))) < LIKE_BACKGROUND
-    )
-    return grow(wearer.old, RIM * wearer.torso + 1) | (grow(wearer.old, reach) & behind & alike)
+    cloth, backdrop = local_mean(picture, wearer.old, 2 * reach), local_mean(picture, behind, reach)
+    alike = strongest(np.abs(cloth - backdrop)) < LIKE_BACKGROUND
+    away = distance_to(wearer.old)
+    # Fringes, fur and loose threads are too thin for the regions to have.
+    odd, like_cloth = (strongest(np.abs(picture - each)) for each in (backdrop, cloth))
+    threads = behind & (odd > LIKE_BACKGROUND) & (like_cloth < odd)
+    threads &= (local_mean(threads, behind, reach) < THINLY) & (away < FRINGE * wearer.torso)
+    halo = (away < np.maximum(RIM * wearer.torso + HALO, reach * alike)) | grow(threads, 2)
+    return (away <= RIM * wearer.torso + 1) | (halo & behind)
 
 
 def background(wearer: Changing, erased: Array) -> Array:

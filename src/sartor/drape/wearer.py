@@ -23,6 +23,7 @@ from sartor.body.model import body_model
 from sartor.body.raster import Raster, rasterise
 from sartor.drape.limbs import Limb, find_limbs
 from sartor.drape.stance import Stance, arm_stance
+from sartor.drape.strays import with_strays_joined
 from sartor.kinds import KINDS
 from sartor.perception.legwear import with_legwear_settled
 from sartor.perception.person import Person
@@ -41,6 +42,7 @@ class Wearer:
         self.person = with_legwear_settled(with_lost_joints_guessed(person))
         self.body = with_legs_placed(fit_body(self.person), self.person)
         self.shape, self.torso = person.picture.shape[:2], person.skeleton.torso
+        self.person = with_strays_joined(self.person, self._outline(np.ones(len(self.body.rest), bool)))
         self.across, self.down = np.moveaxis(person.skeleton.locate(pixel_grid(self.shape)).astype(np.float32), -1, 0)
 
     @cached_property

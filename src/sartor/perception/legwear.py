@@ -96,9 +96,11 @@ def tights(person: Person) -> Array:
     skeleton, rows = person.skeleton, np.arange(len(person.picture))[:, None]
     end = skirt_end(person.regions["bottom"], skeleton)
     seat = skeleton.at(*np.meshgrid(np.linspace(-0.15, 0.15, 7), np.linspace(1.05, 1.3, 7)))
-    under_clothes = end is not None or pick(person.regions["bottom"], seat).mean() < 0.3
-    legs = person.regions["bottom"] & (rows > (skeleton.at(0, 1 + SEAT)[1] if end is None else end + 2))
     knees, ankles = skeleton.between("knee")[1], skeleton.between("ankle")[1]
+    under_clothes = end < (knees + ankles) / 2 if end else pick(person.mask("top", "dress"), seat).mean() > 0.6
+    legs = person.regions["bottom"] & (
+        rows > (skeleton.at(0, 1 + SEAT)[1] if end is None else end + STEP * skeleton.torso)
+    )
     widths = (legs & (rows > knees - STEP * skeleton.torso)).sum(1) / skeleton.torso
     bare = person.regions["skin"] & (rows > skeleton.at(0, 1.5)[1]) & (rows < (knees + ankles) / 2)
     worn = (

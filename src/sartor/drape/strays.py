@@ -1,0 +1,37 @@
+"""What would be left hanging in the air once the clothes round it came off."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sartor.arrays import Array, connected_to, extended, grow, large_pieces, pixel_grid
+from sartor.perception.person import REGION, Person
+from sartor.skeleton import SIDES
+
+# In torso lengths.
+TRINKET, POUCH = 0.03, 0.07  # square
+TOUCH, IN_HAND = 0.025, 0.16
+CLOTHES = ("top", "bottom", "dress")
+
+
+def with_strays_joined(person: Person, body: Array) -> Person:
+    """Locks without a head, and small things that neither a hand nor the `body` holds, count as the clothes by them."""
+    skeleton, torso, grid = person.skeleton, person.skeleton.torso, pixel_grid(body.shape)
+    hair, other, clothes = person.regions["hair"], person.regions["other"], person.mask(*CLOTHES)
+
+    def apart(mask: Array, most: float, holder: Array) -> Array:
+        return mask & ~large_pieces(mask, most * torso**2) & ~connected_to(grow(mask, TOUCH * torso / 2), holder)
+
+    hands = np.any([np.linalg.norm(grid - skeleton[f"{side}_hand"], axis=-1) < IN_HAND * torso for side in SIDES], 0)
+    hands &= person.mask("skin", "other")
+    head = grid[..., 1] < skeleton.at(0, -0.25)[1]
+    strays = apart(hair, POUCH, head) | apart(other, POUCH, grow(body, TOUCH * torso) | hands)
+    strays |= apart(other, TRINKET, hands | head | large_pieces(other, TRINKET * torso**2))
+    strays = grow(connected_to(strays, grow(clothes, 2)), 2)
+    if not strays.any():
+        return person
+    chances, heirs = person.chances.copy(), extended(person.labels, clothes)[strays]
+    for name in ("hair", "other"):
+        chances[*np.nonzero(strays), heirs] += chances[strays, REGION[name]]
+        chances[strays, REGION[name]] = 0
+    return replace(person, chances=chances)
