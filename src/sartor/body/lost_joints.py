@@ -7,12 +7,11 @@ from scipy.spatial.distance import cdist
 
 from sartor.arrays import Array, in_frame, pick
 from sartor.measure.scene import disc
-from sartor.perception.person import Person
+from sartor.perception.person import CLOTHES, Person
 from sartor.skeleton import SIDE_SIGN, SIDES, other_side
 
 LOST, DOUBTFUL, SURE = 0.22, 0.4, 0.6  # confidence in a joint
 GUESSED = 0.5
-CLOTHES = ("top", "dress", "bottom")
 # In torso lengths.
 BY_ELBOW = 0.25
 HAND_RADIUS = 0.05

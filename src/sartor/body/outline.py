@@ -8,18 +8,18 @@ from sartor.arrays import Array, in_frame, pick, smoothstep, unit
 from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.body.raster import rasterise
-from sartor.perception.person import REGION, Person
+from sartor.perception.person import CLOTHES, REGION, Person
 from sartor.skeleton import SIDES
 
 SPACING = 0.025  # torso lengths between matched points
 PROBE = np.arange(-0.14, 0.14, 0.004)  # torso lengths along the outward normal
 # Torso lengths between the skin and the outside of a close garment: at the side, and on top of a shoulder.
 CLOTH_GAP = (0.011, 0.021)
-HOOD_HEIGHT = (0.03, 0.07)
+STANDS_OFF = (0.025, 0.065)  # torso lengths
 ON_TROUSERS, ON_TROUSER_LEGS = 0.65, 0.25  # how far cloth outside the body is trusted to lie on it
-SKIRT_FLARES = (0.85, 1.05)  # the levels between which that trust falls, as the cloth may be a skirt
+SKIRT_FLARES = (0.8, 1.0)  # the levels between which one starts to
 MASK_TORSO = 100  # pixels
-CLOTHES = [REGION[name] for name in ("top", "dress", "bottom")]
+CLOTHED = [REGION[name] for name in CLOTHES]
 
 
 @dataclass(frozen=True)
@@ -72,11 +72,13 @@ def _matches(
         resting = np.clip(-normals[:, 1], 0, 1)
         offset -= (weight < 1) * np.interp(resting, [0, 0.7], CLOTH_GAP)
         on_trousers = pick(labels, points + body.scale * (offset[:, None] - 0.02) * normals) == REGION["bottom"]
-        close = np.interp(body.rest[index, 1], SKIRT_FLARES, [trousers_say, ON_TROUSER_LEGS])
-        hanging = np.where(body.rest[index, 1] > 0.8, np.where(on_trousers, close, 0.2), 0.22) if not is_arm else 0.2
+        hanging = (
+            np.where(body.rest[index, 1] > 0.8, np.where(on_trousers, trousers_say, 0.2), 0.22) if not is_arm else 0.2
+        )
         weight = np.where((weight < 1) & (offset > 0), weight * (hanging + 0.65 * resting**2), weight)
-        # What stands high on a shoulder is a hood or a scarf.
-        weight *= 1 - (weight < 1) * resting * smoothstep(*HOOD_HEIGHT, offset)
+        # What stands far off a shoulder is a hood or a scarf, and off a thigh a skirt.
+        close = np.maximum(resting, smoothstep(*SKIRT_FLARES, body.rest[index, 1]) * (not is_arm))
+        weight *= 1 - (weight < 1) * close * smoothstep(*STANDS_OFF, offset)
         kept = weight > 0
         found.append(
             (index[kept], normals[kept], (points + body.scale * offset[:, None] * normals)[kept], weight[kept])
@@ -87,12 +89,12 @@ def _matches(
 def _nearest_edge(labels: Array, crowded: Array, is_arm: bool) -> tuple[Array, Array]:
     """For each probe, how far out the body should end, and the trust in that: 0 where no edge tells."""
     inner, outer = labels[:, :-1], labels[:, 1:]
-    skin, clothed = inner == REGION["skin"], np.isin(inner, CLOTHES)
+    skin, clothed = inner == REGION["skin"], np.isin(inner, CLOTHED)
     # Past another limb, the background's edge is that limb's.
     edges = (skin | clothed) & (outer == REGION["background"]) & (np.cumsum(crowded, 1)[:, :-1] == 0)
     if is_arm:
         sleeve_on_trousers = (inner == REGION["top"]) & (outer == REGION["bottom"])
-        edges |= ((skin & np.isin(outer, CLOTHES)) | sleeve_on_trousers) & (np.abs(PROBE[:-1]) < 0.07)
+        edges |= ((skin & np.isin(outer, CLOTHED)) | sleeve_on_trousers) & (np.abs(PROBE[:-1]) < 0.07)
     else:
         edges |= (
             (inner == REGION["bottom"])

@@ -16,12 +16,14 @@ from sartor.drape.pockets import pocket_mouths
 from sartor.drape.render import TORSO_PIECE, Layout
 from sartor.drape.skin import painted_skin
 from sartor.drape.wearer import WAISTBAND, Wearer
+from sartor.kinds import SEAT
 from sartor.skeleton import SIDES
 
 REMEMBERED = 3  # as many as there are categories
 # In torso lengths.
 SLIVER = 0.009  # half the width of a strip of skin too thin to be meant
 UNDER_HEM = 0.12  # a leg is kept this far up inside new clothes
+BARE_THIGH = 0.25  # a bare leg runs on this far under a long old top
 GUSSET, GUSSET_SHADE = 0.006, 0.7  # square torso lengths at the most, and its brightness
 
 
@@ -112,7 +114,8 @@ class Stage:
             fill = mix(self._background, skin, matte(wearer.trunk.covered, 2.0) * wearer.paintable)
             return fill if wearer.change.top else mix(fill, *underneath.top_run_on(wearer))
         trousers, below_waist = underneath.trousers(wearer, self.light)
-        trunk = matte(wearer.trunk.covered & (wearer.down < WAISTBAND + 0.02), 2.0) * wearer.paintable
+        thighs = (wearer.down > 1 + SEAT) & grow(wearer.legs, BARE_THIGH * wearer.torso)
+        trunk = matte(wearer.trunk.covered & (thighs | (wearer.down < WAISTBAND + 0.02)), 2.0) * wearer.paintable
         clothed = [
             below_waist * wearer.paintable,
             blur(underneath.chest(wearer), 0.7),

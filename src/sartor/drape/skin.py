@@ -149,7 +149,7 @@ def _tone(wearer: Changing, light: Light, shading: Array) -> Array:
     guides = [part for part in (seen & wearer.face, on_body & ~throat) if part.sum() >= 30] or [seen]
     usual = np.mean([_usual_tone(tones[part]) for part in guides], 0)
     usual *= np.exp(LIGHTER + (light.hardness - 1) * LIGHTER_OUTDOORS)
-    if wearer.change.bottom:
+    if wearer.change.bottom or person.shows_knees:
         usual = _less_ruddy(usual)
     # Jewellery and the old garment's shadow are no guide to the tone.
     ratio = np.log((tones[on_body] + 0.02) / (usual + 0.02))
@@ -169,7 +169,7 @@ def _tone(wearer: Changing, light: Light, shading: Array) -> Array:
 
 
 def _less_ruddy(tone: Array) -> Array:
-    """Faces and hands are redder than legs, and more so in the cold."""
+    """Faces and hands are redder than arms and legs, and more so in the cold."""
     grey = float(lightness(tone))
     redness = np.log((tone[0] + 0.02) / (tone[1] + 0.02))
     excess = RUDDY_SAY * max(redness - np.interp(grey, *USUAL_REDNESS), 0)

@@ -12,6 +12,7 @@ from sartor.perception.person import Person
 from sartor.skeleton import SIDES, other_side
 
 FAR_SIDE = 0.13  # torso lengths: on a turned body, how much one shoulder is behind the other
+SIDE_ON = 0.3  # the same, on a body that is turned by about 25°
 MOSTLY_HIDDEN = 0.55  # of a far arm, by the trunk
 PROBE = 0.04  # torso lengths
 
@@ -23,6 +24,7 @@ class Stance(Enum):
     FOLDED_OVER = auto()
     FOLDED_UNDER = auto()  # across the front, behind the other arm
     BEHIND = auto()  # behind the back
+    POCKETED = auto()  # on the near side of a turned body, which cannot hide it, with its hand out of sight
 
     def order(self, body: Body, side: str, along: Array) -> Array:
         """What to add to the depth of a point on this arm, in pixels, so that arm and cloth never cut each other."""
@@ -38,6 +40,7 @@ DEPTHS = {
     Stance.FOLDED_OVER: (-0.4, -0.85),
     Stance.FOLDED_UNDER: (-0.4, -0.55),
     Stance.BEHIND: (0.14, 0.4),
+    Stance.POCKETED: (-0.5, -1.0),
 }
 
 
@@ -49,15 +52,16 @@ def arm_stance(person: Person, body: Body, side: str, trunk: Array, lower_body: 
     hand = disc(np.linspace(skeleton[f"{side}_wrist"], skeleton[f"{side}_hand"], 3), PROBE * skeleton.torso)
     lower = np.concatenate([forearm, hand.reshape(-1, 2)])
     over_trunk = pick(shrink(trunk, PROBE * skeleton.torso), lower)
+    hidden = Stance.POCKETED if _behind_other(body, side) < -SIDE_ON else Stance.BEHIND
     # Both sleeves are one length, so where either elbow is bare, a forearm that shows cloth is out of sight.
     bare = max(pick(skin, _probes(person, each, 0.5, 0.7)).mean() for each in SIDES) > 0.7
     if bare and pick(person.mask("top", "dress", "bottom"), forearm).mean() > 0.55:
-        return Stance.BEHIND
+        return hidden
     across = (pick(skin, lower) & over_trunk).mean() > 0.08
     if not across and pick(skin, hand).mean() < 0.6:
         set_back = pick(skin, hand).mean() < 0.08 and person.depths[f"{side}_wrist"] > 0.2
         if set_back or pick(lower_body, forearm).mean() > 0.35:
-            return Stance.BEHIND
+            return hidden
     if not _on_far_side(body, side):
         return Stance.NEAR
     if across or over_trunk.mean() > 0.6:
@@ -70,10 +74,12 @@ def _probes(person: Person, side: str, first: float, last: float) -> Array:
     return disc(skeleton.along_arm(side, np.linspace(first, last, 5)), PROBE * skeleton.torso).reshape(-1, 2)
 
 
+def _behind_other(body: Body, side: str) -> float:
+    return float((body.marks[f"{side}_shoulder"] - body.marks[f"{other_side(side)}_shoulder"])[2]) / body.scale
+
+
 def _on_far_side(body: Body, side: str) -> bool:
-    return bool(
-        (body.marks[f"{side}_shoulder"] - body.marks[f"{other_side(side)}_shoulder"])[2] > FAR_SIDE * body.scale
-    )
+    return _behind_other(body, side) > FAR_SIDE
 
 
 def stance_by_depth(body: Body, side: str) -> Stance:

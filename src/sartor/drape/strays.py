@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from sartor.arrays import Array, connected_to, extended, grow, large_pieces, pixel_grid
-from sartor.perception.person import REGION, Person
+from sartor.perception.person import CLOTHES, REGION, Person
 from sartor.skeleton import SIDES
 
 # In torso lengths.
 TRINKET, POUCH = 0.03, 0.07  # square
+LONGEST_HAIR = 1.0  # below the shoulders
 TOUCH, IN_HAND = 0.025, 0.16
-CLOTHES = ("top", "bottom", "dress")
 
 
 def with_strays_joined(person: Person, body: Array) -> Person:
@@ -26,12 +26,14 @@ def with_strays_joined(person: Person, body: Array) -> Person:
     hands &= person.mask("skin", "other")
     head = grid[..., 1] < skeleton.at(0, -0.25)[1]
     strays = apart(hair, POUCH, head) | apart(other, POUCH, grow(body, TOUCH * torso) | hands)
+    strays |= hair & (grid[..., 1] > skeleton.at(0, LONGEST_HAIR)[1])
     strays |= apart(other, TRINKET, hands | head | large_pieces(other, TRINKET * torso**2))
-    strays = grow(connected_to(strays, grow(clothes, 2)), 2)
+    scraps = apart(person.mask("bottom", "dress"), POUCH, body)
+    strays = grow(connected_to(strays | scraps, grow(clothes, 2)), 2)
     if not strays.any():
         return person
-    chances, heirs = person.chances.copy(), extended(person.labels, clothes)[strays]
-    for name in ("hair", "other"):
-        chances[*np.nonzero(strays), heirs] += chances[strays, REGION[name]]
-        chances[strays, REGION[name]] = 0
+    chances, heirs = person.chances.copy(), extended(person.labels, clothes & ~scraps)[strays]
+    for name in ("hair", "other", "bottom", "dress"):
+        freed, chances[strays, REGION[name]] = chances[strays, REGION[name]], 0
+        chances[*np.nonzero(strays), heirs] += freed
     return replace(person, chances=chances)

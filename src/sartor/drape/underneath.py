@@ -18,6 +18,7 @@ from sartor.arrays import (
     row_ends,
     shrink,
     smoothstep,
+    spread,
     strongest,
 )
 from sartor.drape.changing import Changing
@@ -37,6 +38,7 @@ FRINGE, THINLY = 0.12, 0.25  # how far threads stray, and the most of the backgr
 HALO = 3  # pixels, that a camera's sharpening leaves round an edge
 LIKE_BACKGROUND = 0.2  # on a scale of 0 to 1
 HAIR_BEHIND = 0.06  # how far hair that hangs behind the neck is run on
+HEM_SHADE, SHADE_FADES = 0.2, 0.22  # the deepest, on a scale of 0 to 1, and how far up it is carried
 BAND_HEIGHT = 0.07
 LONG_TOP, MOSTLY = 0.6, 0.7  # a top that hides this share of so much leg leaves little to continue
 LOWEST_BAND = 0.94
@@ -94,7 +96,19 @@ def trousers(wearer: Changing, light: Light) -> tuple[Array, Array]:
         away = smoothstep(0, 0.12 * torso, distance_to(known))
         colour = shaded(colour, 1 + (brightness / form - 1) * away)
         outline = mix(np.maximum(cover, blur(wearer.lower_body, 0.03 * torso) > 0.45), cover, away)
+    colour = colour + _step_to(picture, colour, shrink(wearer.lower_body, 0.008 * torso), wearer)
     return colour.astype(np.float32), (outline * smoothstep(-0.004, 0.004, down - waist)).astype(np.float32)
+
+
+def _step_to(picture: Array, colour: Array, real: Array, wearer: Changing) -> Array:
+    """What makes `colour` meet the `real` cloth, which lay in the old hem's shadow, without a step."""
+    reach, away = 0.03 * wearer.torso, distance_to(real)
+    inside = real & grow(wearer.old_top, RIM * wearer.torso + reach) & ~grow(wearer.old_top, RIM * wearer.torso)
+    outside = (away > 0) & (away < reach) & wearer.old_top
+    step = extended(local_mean(picture, inside, reach), inside) - local_mean(colour, outside, reach)
+    if not (inside.any() and (outside := outside & grow(inside, 2 * reach)).any()):
+        return np.zeros(3, np.float32)
+    return spread(step.clip(-HEM_SHADE, 0), outside) * smoothstep(SHADE_FADES * wearer.torso, 0, away)[..., None]
 
 
 def _lower_outline(wearer: Changing, waist: float) -> Array:

@@ -52,6 +52,7 @@ STRAP_CONTRAST, PLAIN = 0.12, 0.13  # on a scale of 0 to 1
 UNTUCKED = -0.02  # the highest hem of a top that meets its wearer's trousers, and so may go on inside them
 SCRAP = 0.004  # square
 GATHERS, ARMPIT_SHADOW = 0.08, 0.075  # above a waistband and round an armpit, where worn cloth is bunched
+MOTIF = (0.3, 0.25)  # the level and the half width of one on the chest
 FACING = -0.25  # the z of a normal: cloth that is turned further away is too foreshortened to use
 LEAST_SLEEVE = 0.06  # of the arm
 MOSTLY_PLAIN = 0.78  # of the cloth
@@ -71,7 +72,8 @@ class _Part:
         known = self.clean if self.clean.sum() > 0.05 * self.cloth.sum() else self.cloth
         if known.any():
             plain = known & (strongest(np.abs(self.colour - np.median(self.colour[known], 0))) < PLAIN)
-            if plain.sum() > MOSTLY_PLAIN * known.sum():
+            off_chest = np.hypot(sheet.x, (sheet.y[:, None] - MOTIF[0]) / 1.5) > MOTIF[1]
+            if any((plain & part).sum() > MOSTLY_PLAIN * (known & part).sum() for part in (known, off_chest)):
                 odd = known & ~plain  # a scrap of it at the edge of what shows is an arm, or an arm's shadow
                 scraps = connected_to(odd & ~large_pieces(odd, SCRAP * sheet.density**2), grow(~known, 2))
                 known = known & ~grow(scraps, 0.02 * sheet.density)
@@ -92,7 +94,8 @@ def worn_garment(photo: Photo, wearer: Wearer, named: str | None) -> Garment:
     if bottom:
         cloth, kind = _without_tights(wearer)
         return _cut_out(photo.pixels, wearer, cloth, kind if len(kinds) > 1 else kinds[0])
-    dress = named is None and regions["dress"].sum() > regions["top"].sum()
+    chest = (np.abs(wearer.across) < 0.2) & (wearer.down < 0.5)
+    dress = named is None and regions["dress"][chest].sum() > regions["top"][chest].sum()
     return _Unposing(photo.pixels, wearer, "dress" if dress else kinds[0]).garment()
 
 
@@ -135,7 +138,11 @@ class _Unposing:
         self.photo, self.wearer, self.body, self.kind = photo, wearer, wearer.body, kind
         person = wearer.person
         self.cloth = person.mask("top", "dress")
-        measured = measure_all(Scene(person.regions, person.skeleton))
+        if kind != "dress" and person.regions["top"].any():  # any dress under it is worn as a skirt
+            self.cloth = self.cloth & ~(person.regions["dress"] & (wearer.down > 0.45))
+        regions = person.regions | {"top": self.cloth, "dress": np.zeros_like(self.cloth)}
+        regions["bottom"] = person.mask("bottom", "dress") & ~self.cloth
+        measured = measure_all(Scene(regions, person.skeleton))
         self.fit = {name: each.value for name, each in measured.items() if each.value is not None}
         lowest = np.quantile(wearer.down[self.cloth & (np.abs(wearer.across) < 0.3)], 0.999)
         self.bottom = float(np.clip(lowest * wearer.torso / self.body.scale + 0.1, 1.15, 2.6))

@@ -16,10 +16,11 @@ from sartor.arrays import (
     mix,
     pick,
     pixel_grid,
+    smoothstep,
 )
 from sartor.kinds import SEAT
 from sartor.perception.edges import colour_shares
-from sartor.perception.person import REGION, Person
+from sartor.perception.person import CLOTHES, REGION, Person
 from sartor.skeleton import SIDES, Skeleton, other_side
 
 FALSE_TOP = 6  # how many times commoner a colour is below the hips than on the chest
@@ -30,6 +31,8 @@ RIP = 0.03  # square: skin that is smaller, and away from the feet and hands, sh
 NEAR_HAND = 0.25
 ANKLE_WIDTHS, ANKLE_REACH = (0.07, 0.3), 0.22  # of what shows there, and how far that may be from the joint
 SOLE = 0.17  # below the ankle
+WIDE_HEM, LEAST_SHOE = 0.62, 0.003  # across both ankles, and square
+BOTH_SHOES, TOE = 0.27, 0.08  # across them at the least, and how far to the side of its ankle a toe may show
 STEP = 0.06  # above and below a hem
 WIDEST_TIGHTS = 0.48  # both legs together, below the knees
 BARE_KNEES = 0.05  # square
@@ -79,7 +82,8 @@ def with_legwear_settled(person: Person) -> Person:
     scraps = skin & ~large_pieces(skin, RIP * skeleton.torso**2) & (down > 1.2)
     scraps &= ~connected_to(scraps, grow(shoes, 0.05 * skeleton.torso) | hands | (down > KNEES + 0.7))
     move(grow(connected_to(scraps, grow(person.mask("bottom", "dress"), 2)), 2), ("skin",), "bottom")
-    return _with_knees_in_line(_with_ankles_apart(_with_feet_on_the_floor(replace(person, chances=chances))))
+    person = replace(person, chances=chances)
+    return _with_knees_in_line(_with_ankles_apart(_with_feet_in_shoes(_with_feet_on_the_floor(person))))
 
 
 def skirt_end(cloth: Array, skeleton: Skeleton) -> int | None:
@@ -142,6 +146,27 @@ def _with_feet_on_the_floor(person: Person) -> Person:
                 f"{side}_ankle": skeleton[f"{side}_ankle"] + drop,
                 f"{side}_knee": skeleton[f"{side}_knee"] + drop / 2,
             }
+    return replace(person, skeleton=replace(skeleton, joints=skeleton.joints | joints))
+
+
+def _with_feet_in_shoes(person: Person) -> Person:
+    """Under a wide hem, only the shoes say where the ankles are."""
+    skeleton, torso = person.skeleton, person.skeleton.torso
+    names = sorted((f"{side}_ankle" for side in SIDES), key=lambda name: skeleton[name][0])
+    level = skeleton.between("ankle")[1]
+    hem = person.mask(*CLOTHES)[int(np.clip(level - STEP * torso, 0, len(person.picture) - 1))]
+    shoes = np.argwhere(large_pieces(person.mask("shoes", "skin"), LEAST_SHOE * torso**2))[:, ::-1]
+    shoes = shoes[shoes[:, 1] > level - SOLE * torso]
+    if hem.sum() < WIDE_HEM * torso or not len(shoes) or np.ptp(shoes[:, 0]) < BOTH_SHOES * torso:
+        return person
+    on_left, joints = shoes[:, 0] < (shoes[:, 0].min() + shoes[:, 0].max()) / 2, {}
+    for name, shoe in zip(names, (shoes[on_left], shoes[~on_left]), strict=True):
+        opening = shoe[shoe[:, 1] <= np.quantile(shoe[:, 1], 0.3)]
+        ankle = np.array([opening[:, 0].mean(), min(opening[:, 1].min(), shoe[:, 1].max() - SOLE * torso)])
+        ankle[0] = np.clip(ankle[0], *np.flatnonzero(hem)[[0, -1]] + 2 * TOE * torso * np.array([1, -1]))
+        miss, knee = ankle - skeleton[name], name.replace("ankle", "knee")
+        miss *= smoothstep(TOE, 1.5 * TOE, float(np.linalg.norm(miss * [1, 0.5])) / torso)
+        joints |= {name: skeleton[name] + miss, knee: skeleton[knee] + miss / 2}
     return replace(person, skeleton=replace(skeleton, joints=skeleton.joints | joints))
 
 

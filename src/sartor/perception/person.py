@@ -19,6 +19,7 @@ AROUND_CHEST = np.array([(-1.15, -1.3), (1.15, 3.3)])  # torso lengths
 BELOW_KNEE = 0.2  # torso lengths
 EDGE_REACH = 0.018  # torso lengths
 REGION = {name: index for index, name in enumerate(PERSON.regions)}
+CLOTHES = ("top", "dress", "bottom")
 
 
 class SeveralPeopleError(SartorError):

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from sartor.arrays import Array, connected_to, grow, large_pieces, local_mean, pixel_grid, resize, shrink, smoothstep
+from sartor.arrays import Array, connected_to, grow, large_pieces, pixel_grid, resize, shrink, smoothstep
 from sartor.perception.edges import colour_shares
 from sartor.perception.person import REGION
 from sartor.skeleton import Skeleton, both_sides
@@ -11,8 +11,6 @@ from sartor.skeleton import Skeleton, both_sides
 HIGHEST_WAIST = (0.5, 0.42)  # torso lengths below the shoulders: from possible to impossible
 FALSE_HAIR = (10, 30)  # how many times commoner a colour is on the top than on the head
 LEAST_BODICE = 0.1  # of the chest: a dress of which less shows there is taken for a skirt
-BODICE_AND_SKIRT = (0.25, 1.1)  # levels
-TWO_TONES = 0.85  # 1 if a pixel's colour always tells which of the two it is in, and 0 if it never does
 SCRAP, BAG = 0.012, 0.08  # square torso lengths
 HAND_REACH = 0.2  # torso lengths
 
@@ -30,28 +28,6 @@ def without_false_hair(picture: Array, chances: Array, skeleton: Skeleton) -> Ar
     moved = hair[locks] * smoothstep(*FALSE_HAIR, of_cloth / (of_hair + 2e-4))
     chances[locks, REGION["hair"]] -= moved
     chances[locks, REGION["top" if chances[..., REGION["top"]].any() else "dress"]] += moved
-    return chances
-
-
-def with_two_tones_parted(picture: Array, chances: Array, skeleton: Skeleton) -> Array:
-    """A "dress" whose bodice and skirt have no colour in common is a top and a skirt."""
-    small = resize(picture, chances.shape)
-    places = skeleton.locate(pixel_grid(chances.shape) * np.divide(picture.shape[0], chances.shape[0]))
-    across, down = np.moveaxis(places, -1, 0)
-    dress = chances[..., REGION["dress"]]
-    halves = np.dstack([(dress > 0.8) & (np.hypot(across, down - level) < 0.2) for level in BODICE_AND_SKIRT])
-    if halves.sum((0, 1)).min() < 200 or chances[..., REGION["top"]].any():
-        return chances
-    cloth = dress > 0.5
-    of_bodice, of_skirt = colour_shares(small, halves, np.argwhere(cloth)).T
-    lower = np.zeros(cloth.shape, np.float32)
-    lower[cloth] = of_skirt / (of_bodice + of_skirt + 1e-6)
-    if lower[halves[..., 1]].mean() - lower[halves[..., 0]].mean() < TWO_TONES:
-        return chances
-    lower = smoothstep(0.3, 0.7, local_mean(lower, cloth, 1.5)) * smoothstep(*HIGHEST_WAIST[::-1], down)
-    chances[..., REGION["bottom"]] += dress * lower
-    chances[..., REGION["top"]] += dress * (1 - lower)
-    dress[:] = 0
     return chances
 
 
