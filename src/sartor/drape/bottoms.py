@@ -68,4 +68,4 @@ def _panel(pattern: BottomPattern, quad: Quad, half: float, waist: float, length
         sheet.x > -half - OVERLAP
     )
     panel = Panel.cut(sheet, pattern.colour_at(source, density), cover, clean_part(chance > 0.5, chance, density))
-    return evenly_lit(panel, pattern.colour, pattern.garment.is_pressed)
+    return evenly_lit(panel, pattern.colour, pattern.garment)

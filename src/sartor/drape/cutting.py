@@ -27,6 +27,7 @@ from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import RIDGE_SLACK, SHEET, Pattern, opened_neck
 from sartor.drape.sleeve_outline import SleeveOutline
 from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube, ridge_level
+from sartor.perception.garment import Garment
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 # In torso lengths.
@@ -89,24 +90,25 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
         source, "left_sleeve", "right_sleeve"
     )
     clean = clean_part(cloth & ~made_up & (foreign < 0.5) & ~pattern.in_armpit(source, colour), chance, density)
-    return evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.colour, pattern.garment.is_pressed)
+    return evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.colour, pattern.garment)
 
 
-def evenly_lit(panel: Panel, colour: Array, is_pressed: bool) -> Panel:
+def evenly_lit(panel: Panel, colour: Array, garment: Garment) -> Panel:
     """A product photo is lit to hide its wrinkles, so they are brought out.
 
-    A garment on a floor or a bed has too many, and is lit from one side by a light that the wearer is not in.
+    A garment on a floor or a bed has too many. It, or a worn one, is lit by a light that the wearer is not in.
     """
     grey, density = lightness(panel.colour), panel.sheet.density
     around = blur(grey, 0.025 * density)
     wrinkles = (blur(grey, 0.003 * density) - around) / (around + 0.1)
     wrinkles /= 1 + blur(np.square(wrinkles / PRINT_CONTRAST), 0.02 * density) ** 2
-    if is_pressed:
-        return replace(panel, colour=shaded(panel.colour, 1 + OWN_WRINKLES * wrinkles))
+    relief = 1 + (-IRONED if garment.lies_flat else OWN_WRINKLES) * wrinkles
+    if garment.is_pressed:
+        return replace(panel, colour=shaded(panel.colour, relief))
     ratio = np.log((colour + 0.02) / (local_mean(panel.colour, panel.cover, 0.08 * density) + 0.02))
     # A larger difference is another colour of cloth.
     ratio *= 0.8 / (1 + (strongest(np.abs(ratio))[..., None] / UNEVEN_LIGHT) ** 4)
-    return replace(panel, colour=shaded(panel.colour * np.exp(ratio).astype(np.float32), 1 - IRONED * wrinkles))
+    return replace(panel, colour=shaded(panel.colour * np.exp(ratio).astype(np.float32), relief))
 
 
 def clean_part(cloth: Array, chance: Array, density: float) -> Array:
@@ -199,5 +201,5 @@ def sleeve_panel(pattern: Pattern, side: str, outline: SleeveOutline, size: floa
             sheet, colour, cover, clean_part((chance > 0.5) & ~pattern.in_armpit(source, colour), chance, density)
         ),
         pattern.colour,
-        pattern.garment.is_pressed,
+        pattern.garment,
     )

@@ -146,11 +146,12 @@ class _Sewing:
 
     def _tallness(self) -> float:
         """The scale down the garment that best brings it to its own length, without a visible stretch."""
-        hem = np.mean([self.pattern.own[f"hem_{side}"] for side in SIDES])
+        hem = float(np.mean([self.pattern.own[f"hem_{side}"] for side in SIDES]))
         ridge = float(ridge_level(self.tube, np.array(0.2)))
         needed = (self.cloth.place_at(self.skeleton.at(0, 1 + hem))[1] - ridge) * WORN_LENGTH / (1 + hem - NECK_LEVEL)
-        # One that is too short for its kind was photographed at a slant.
-        slant = np.clip((1 + self.pattern.kind.shortest - NECK_LEVEL) / (1 + hem - NECK_LEVEL), 1, MOST_SLANT)
+        # Cloth that is too short for its kind, or for the hem that it had on a wearer, was seen at a slant.
+        shown = WORN_LENGTH * (1 + np.mean([self.pattern.hem(side) for side in SIDES]) - NECK_LEVEL)
+        slant = np.clip((1 + max(hem, self.pattern.kind.shortest) - NECK_LEVEL) / shown, 1, MOST_SLANT)
         return float(slant * np.clip(needed, self.size / MOST_STRETCH, self.size * MOST_STRETCH))
 
     @property

@@ -27,7 +27,7 @@ from sartor.body.raster import rasterise
 from sartor.drape.cloth import facing_faces, grid_normals, on_trunk
 from sartor.drape.hanging import hang_sleeve
 from sartor.drape.panel import Panel, Sheet
-from sartor.drape.pattern import LEAST_AREA
+from sartor.drape.pattern import LEAST_AREA, UNEVEN
 from sartor.drape.sleeves import cuff_distance
 from sartor.drape.tubes import ARMPIT, NECK_BASE, Tube, ridge_level, seam, sleeve_tube, torso_tube
 from sartor.drape.wearer import Wearer
@@ -49,6 +49,7 @@ SHADOW_RIM = 0.03  # round an arm or hair, where the cloth is in their shadow
 STRAP, SHOULDER_TOP = 0.02, -0.08  # the width of a thin one, and the level up to which it is sought
 HELD_UP = 0.03  # cloth that rises above this level must have straps
 STRAP_CONTRAST, PLAIN = 0.12, 0.13  # on a scale of 0 to 1
+SHADOW = (0.06, 0.4)  # how much darker one is, on the same scale
 UNTUCKED = -0.02  # the highest hem of a top that meets its wearer's trousers, and so may go on inside them
 SCRAP = 0.004  # square
 GATHERS, ARMPIT_SHADOW = 0.08, 0.075  # above a waistband and round an armpit, where worn cloth is bunched
@@ -71,11 +72,14 @@ class _Part:
         """Its colour, with what was hidden made up. On plain cloth, a copied crease or motif would show."""
         known = self.clean if self.clean.sum() > 0.05 * self.cloth.sum() else self.cloth
         if known.any():
-            plain = known & (strongest(np.abs(self.colour - np.median(self.colour[known], 0))) < PLAIN)
+            off = self.colour - np.median(self.colour[known], 0)
+            plain = known & (strongest(np.abs(off)) < PLAIN)
             off_chest = np.hypot(sheet.x, (sheet.y[:, None] - MOTIF[0]) / 1.5) > MOTIF[1]
             if any((plain & part).sum() > MOSTLY_PLAIN * (known & part).sum() for part in (known, off_chest)):
                 odd = known & ~plain  # a scrap of it at the edge of what shows is an arm, or an arm's shadow
-                scraps = connected_to(odd & ~large_pieces(odd, SCRAP * sheet.density**2), grow(~known, 2))
+                shadows = known & (strongest(off) < -SHADOW[0]) & (strongest(-off) < SHADOW[1])
+                shadows = grow(shrink(shadows, 0.006 * sheet.density), 0.006 * sheet.density + 2)
+                scraps = connected_to(shadows | (odd & ~large_pieces(odd, SCRAP * sheet.density**2)), grow(~known, 2))
                 known = known & ~grow(scraps, 0.02 * sheet.density)
                 smooth = spread(local_mean(self.colour, plain, 0.03 * sheet.density), plain)
                 return mix(smooth, self.colour, smoothstep(0.5, 1, blur(known, 0.006 * sheet.density)))
@@ -157,7 +161,7 @@ class _Unposing:
         """The garment's own, and how much of its length is taken to be inside the trousers."""
         if not (hems := [value for name, value in self.fit.items() if name.startswith("hem")]):
             return None, 0.0
-        person, hem = self.wearer.person, max(hems)
+        person, hem = self.wearer.person, float(np.mean(hems)) if np.ptp(hems) < UNEVEN else max(hems)
         below = person.skeleton.at(0, 1 + hem + np.linspace(-0.08, 0.12, 20))
         if hem > UNTUCKED or pick(person.regions["skin"] & ~self._hiders(*SIDES), below).mean() > 0.1:
             return hem, 0.0
@@ -300,7 +304,8 @@ class _Unposing:
         wearer, hidden = self.wearer, self._hiders(other_side(side))
         length = cuff_distance(self.body, wearer.person.skeleton, side, self.sleeve)
         tube = sleeve_tube(self.body, side, length, None, 0.1)
-        resting, posed = self._loosened(tube, hang_sleeve(self.body, side, tube).points, self.cloth, MOST_LOOSE_SLEEVE)
+        most = MOST_LOOSE_SLEEVE * (not wearer.arms_are_folded)  # or the other sleeve would count as this one
+        resting, posed = self._loosened(tube, hang_sleeve(self.body, side, tube).points, self.cloth, most)
         on_tube, source, facing, along = self._sources(resting, posed, tube)
         limb = wearer.limbs[side]
         behind = wearer.trunk.covered & (wearer.trunk.depth < limb.depth) & (limb.along > 0.2)

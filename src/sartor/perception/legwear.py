@@ -159,7 +159,8 @@ def _with_feet_in_shoes(person: Person) -> Person:
     shoes = shoes[shoes[:, 1] > level - SOLE * torso]
     if hem.sum() < WIDE_HEM * torso or not len(shoes) or np.ptp(shoes[:, 0]) < BOTH_SHOES * torso:
         return person
-    on_left, joints = shoes[:, 0] < (shoes[:, 0].min() + shoes[:, 0].max()) / 2, {}
+    on_left = shoes[:, 0] < (shoes[:, 0].min() + shoes[:, 0].max()) / 2
+    joints: dict[str, Array] = {}
     for name, shoe in zip(names, (shoes[on_left], shoes[~on_left]), strict=True):
         opening = shoe[shoe[:, 1] <= np.quantile(shoe[:, 1], 0.3)]
         ankle = np.array([opening[:, 0].mean(), min(opening[:, 1].min(), shoe[:, 1].max() - SOLE * torso)])

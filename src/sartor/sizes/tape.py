@@ -20,6 +20,7 @@ OVER_CHEST = 0.02  # of a garment's length goes forward over the chest, not down
 ROUND_SHOULDER = 0.035  # of a sleeve lies between its seam and the level of the joint
 # Torso lengths below the hip joint.
 WAIST, CROTCH = -0.3, 0.25
+ANKLE_RISE = 0.05  # by which the head sees an ankle above the body's own, on rendered figures
 # How far a figure may be off. Lengths are shares of themselves, for a photo with the feet in it and without.
 LENGTH_DOUBT, CROPPED_DOUBT, LEAST_DOUBT = 0.035, 0.07, 2.0
 TAPE_DOUBT, GIRTH_DOUBT = 1.5, 0.1  # in cm for a girth that was given, and as a share for one that was not
@@ -45,7 +46,7 @@ class Tape:
         scale = self.body.scale
         if self.sees_feet:
             resting = Skeleton({name: mark[:2] for name, mark in self.body.rest_marks.items()})
-            scale = _eyes_to_ankles(self.skeleton) / _eyes_to_ankles(resting)
+            scale = _eyes_to_ankles(self.skeleton) / (_eyes_to_ankles(resting) - ANKLE_RISE)
         return scale * float(np.ptp(self.body.rest[:, 1])) / self.build["height"]
 
     @property
