@@ -95,6 +95,21 @@ def test_a_dress_replaces_separates_and_its_bodice_stays_over_a_new_skirt(wear, 
     assert not is_magenta(after)[int(joints.at(0, 1.1)[1]) :].any()
 
 
+def test_tights_stay_on_under_a_shorter_skirt(wear, joints):
+    dressed = np.array(wear(DRESS, Fit(hem=0.9)).image)
+    legs = is_skin(dressed) & (np.arange(len(dressed))[:, None] > joints.at(0, 1.6)[1])
+    dressed[legs] //= np.uint8([7, 6, 4])
+    after = wear(SKIRT, Fit(hem=0.45), person=Image.fromarray(dressed)).image
+    for side in SIDES:
+        assert pick(np.asarray(after), joints.along_leg(side, np.linspace(0.6, 1.4, 9))).max() < 70
+
+
+def test_a_dress_stays_as_the_skirt_under_a_crop_top(wear, joints):
+    after = wear(MAGENTA_TOP, Fit(hem="crop"), person=wear(DRESS, Fit(hem=0.9)).image).image
+    assert is_decent(after, joints)
+    assert ends(is_green(after), joints) == pytest.approx([-0.2, 0.9], abs=0.08)
+
+
 def test_an_outfit_is_layered_in_the_order_given(wear, joints):
     hip = joints.along_leg("left", 0)
     over = wear([SKIRT, MAGENTA_TOP], [Fit(hem=0.6), Fit(hem=0.15)])
