@@ -23,11 +23,12 @@ def sections(
     starts, ends = vertices[edges[:, 0]], vertices[edges[:, 1]]
     normals = np.column_stack([-across[:, 1], across[:, 0], np.zeros(len(across))])
     levels = (normals * origins).sum(1)[:, None]
-    first, second = normals @ starts.T - levels, normals @ ends.T - levels
+    heights, (first, second) = normals @ vertices.T - levels, edges.T.copy()
     low, high = (np.broadcast_to(limit, len(origins)) for limit in limits)
     reaches = np.full((len(origins), len(DIRECTIONS)), np.nan)
-    for plane, crosses in enumerate(first * second < 0):
-        share = first[plane, crosses] / (first[plane, crosses] - second[plane, crosses])
+    for plane, (height, above) in enumerate(zip(heights, heights > 0, strict=True)):
+        crosses = np.flatnonzero(above[first] != above[second])
+        share = height[first[crosses]] / (height[first[crosses]] - height[second[crosses]])
         points = starts[crosses] + share[:, None] * (ends[crosses] - starts[crosses]) - origins[plane]
         if len(points) > 2:
             reaches[plane] = (

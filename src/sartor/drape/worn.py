@@ -81,6 +81,7 @@ class _Part:
                 shadows = grow(shrink(shadows, 0.006 * sheet.density), 0.006 * sheet.density + 2)
                 scraps = connected_to(shadows | (odd & ~large_pieces(odd, SCRAP * sheet.density**2)), grow(~known, 2))
                 known = known & ~grow(scraps, 0.02 * sheet.density)
+                plain = plain & known if (plain & known).any() else plain
                 smooth = spread(local_mean(self.colour, plain, 0.03 * sheet.density), plain)
                 return mix(smooth, self.colour, smoothstep(0.5, 1, blur(known, 0.006 * sheet.density)))
         return Panel.cut(sheet, self.colour, self.cloth, known).colour
