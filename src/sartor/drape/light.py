@@ -57,7 +57,7 @@ class Light:
 def shaded(colour: Array, brightness: Array) -> Array:
     # Pale cloth has little room above it. In shadow, light that bounced off the cloth deepens its colour.
     change = (brightness - 1)[..., None]
-    bounced = 1 - BOUNCE * (colour - colour.mean(-1, keepdims=True))
+    bounced = 1 - BOUNCE * (colour - colour @ np.full((3, 1), 1 / 3, np.float32))
     return colour + change * np.where(
         change > 0, np.minimum(colour + SHEEN, 1.05 - colour), colour * bounced * (1 - 0.35 * colour) + SHEEN
     )

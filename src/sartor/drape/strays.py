@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from sartor.arrays import Array, connected_to, extended, grow, large_pieces, pixel_grid
+from sartor.arrays import Array, connected_to, extended, grow, large_pieces
 from sartor.perception.person import CLOTHES, REGION, Person
-from sartor.skeleton import SIDES
+from sartor.perception.settling import near_joints
+from sartor.skeleton import both_sides
 
 # In torso lengths.
 TRINKET, POUCH = 0.03, 0.07  # square
@@ -16,17 +17,17 @@ TOUCH, IN_HAND = 0.025, 0.16
 
 def with_strays_joined(person: Person, body: Array) -> Person:
     """Locks without a head, and small things that neither a hand nor the `body` holds, count as the clothes by them."""
-    skeleton, torso, grid = person.skeleton, person.skeleton.torso, pixel_grid(body.shape)
+    skeleton, torso, rows = person.skeleton, person.skeleton.torso, np.arange(len(body))[:, None]
     hair, other, clothes = person.regions["hair"], person.regions["other"], person.mask(*CLOTHES)
 
     def apart(mask: Array, most: float, holder: Array) -> Array:
         return mask & ~large_pieces(mask, most * torso**2) & ~connected_to(grow(mask, TOUCH * torso / 2), holder)
 
-    hands = np.any([np.linalg.norm(grid - skeleton[f"{side}_hand"], axis=-1) < IN_HAND * torso for side in SIDES], 0)
+    hands = near_joints(skeleton, both_sides("hand"), IN_HAND, body.shape)
     hands &= person.mask("skin", "other")
-    head = grid[..., 1] < skeleton.at(0, -0.25)[1]
+    head = rows < skeleton.at(0, -0.25)[1]
     strays = apart(hair, POUCH, head) | apart(other, POUCH, grow(body, TOUCH * torso) | hands)
-    strays |= hair & (grid[..., 1] > skeleton.at(0, LONGEST_HAIR)[1])
+    strays |= hair & (rows > skeleton.at(0, LONGEST_HAIR)[1])
     strays |= apart(other, TRINKET, hands | head | large_pieces(other, TRINKET * torso**2))
     scraps = apart(person.mask("bottom", "dress"), POUCH, body)
     strays = grow(connected_to(strays | scraps, grow(clothes, 2)), 2)

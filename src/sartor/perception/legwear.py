@@ -21,7 +21,8 @@ from sartor.arrays import (
 from sartor.kinds import SEAT
 from sartor.perception.edges import colour_shares
 from sartor.perception.person import CLOTHES, REGION, Person
-from sartor.skeleton import SIDES, Skeleton, other_side
+from sartor.perception.settling import near_joints
+from sartor.skeleton import SIDES, Skeleton, both_sides, other_side
 
 FALSE_TOP = 6  # how many times commoner a colour is below the hips than on the chest
 # In torso lengths.
@@ -76,9 +77,7 @@ def with_legwear_settled(person: Person) -> Person:
             above = grow(leg, 2) & own & (grid[..., 1] < rim - 0.02 * skeleton.torso)
             move(above & connected_to(grow(leg, 2), person.regions["bottom"]) & ~grow(skin, 4), ("shoes",), "bottom")
 
-    hands = np.any(
-        [np.linalg.norm(grid - skeleton[f"{side}_hand"], axis=-1) < NEAR_HAND * skeleton.torso for side in SIDES], 0
-    )
+    hands = near_joints(skeleton, both_sides("hand"), NEAR_HAND, chances.shape)
     scraps = skin & ~large_pieces(skin, RIP * skeleton.torso**2) & (down > 1.2)
     scraps &= ~connected_to(scraps, grow(shoes, 0.05 * skeleton.torso) | hands | (down > KNEES + 0.7))
     move(grow(connected_to(scraps, grow(person.mask("bottom", "dress"), 2)), 2), ("skin",), "bottom")

@@ -1,7 +1,6 @@
 """Mend a person's regions by what is known of clothes."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from sartor.arrays import Array, connected_to, grow, large_pieces, pixel_grid, resize, shrink, smoothstep
 from sartor.perception.edges import colour_shares
@@ -31,9 +30,11 @@ def without_false_hair(picture: Array, chances: Array, skeleton: Skeleton) -> Ar
     return chances
 
 
-def _near_hands(skeleton: Skeleton, shape: tuple[int, ...]) -> Array:
-    hands = np.array([skeleton[name] for name in both_sides("hand", "elbow")])
-    return (cdist(pixel_grid(shape).reshape(-1, 2), hands) < HAND_REACH * skeleton.torso).any(1).reshape(shape[:2])
+def near_joints(skeleton: Skeleton, names: tuple[str, ...], reach: float, shape: tuple[int, ...]) -> Array:
+    """The pixels within `reach` torso lengths of any of them."""
+    rows, columns = np.ogrid[: shape[0], : shape[1]]
+    joints = (skeleton[name] for name in names)
+    return np.any([(columns - x) ** 2 < (reach * skeleton.torso) ** 2 - (rows - y) ** 2 for x, y in joints], 0)
 
 
 def settled(chances: Array, skeleton: Skeleton) -> Array:
@@ -67,7 +68,10 @@ def settled(chances: Array, skeleton: Skeleton) -> Array:
 
 def _join_scraps(chances: Array, skeleton: Skeleton, down: Array, trunk: Array) -> None:
     """A scrap of another region on the torso is part of the top: a trim, a print or a shadow. And so on a skirt."""
-    labels, near_hands = chances.argmax(-1), _near_hands(skeleton, chances.shape)
+    labels, near_hands = (
+        chances.argmax(-1),
+        near_joints(skeleton, both_sides("hand", "elbow"), HAND_REACH, chances.shape),
+    )
 
     def small(name: str, most: float) -> Array:
         return (labels == REGION[name]) & ~large_pieces(labels == REGION[name], most * skeleton.torso**2)
