@@ -20,7 +20,7 @@ from sartor.drape.pattern import Pattern
 from sartor.drape.plan import Plan, Wish, check_wish, planned
 from sartor.drape.wearer import Wearer
 from sartor.drape.worn import worn_garment
-from sartor.errors import MachineError, SartorError
+from sartor.errors import SartorError, tolerated
 from sartor.fit import Fit, check_plain
 from sartor.images import Photo, Source, read_photo
 from sartor.kinds import CATEGORIES as CATEGORIES
@@ -213,20 +213,17 @@ class Tailor:
         self, pixels: Array, index: int | None, draped: Draped, wearer: Wearer, plans: list[Plan]
     ) -> dict[int, dict[str, float | None]]:
         """By each garment's place in the outfit. An edge that other clothes hide is unknown."""
-        try:
+        with tolerated():  # if the result cannot be read, its fit is unknown
             seen = self._measure(Photo("the result", pixels), index, "result")
-        except MachineError:
-            raise
-        except SartorError:  # if the result cannot be read, its fit is unknown
-            return {}
-        return {
-            place: {
-                name: value
-                for name, value in seen.values_of(plan.pattern.kind.category).items()
-                if shows_edge(draped, wearer, plans, place, name)
+            return {
+                place: {
+                    name: value
+                    for name, value in seen.values_of(plan.pattern.kind.category).items()
+                    if shows_edge(draped, wearer, plans, place, name)
+                }
+                for place, plan in enumerate(plans)
             }
-            for place, plan in enumerate(plans)
-        }
+        return {}
 
     def _prepared(
         self, photo: Photo, index: int | None, products: list[Photo], items: list[Item]
