@@ -42,7 +42,7 @@ def standing_figure(rng: np.random.Generator, rows: int, variety: float = 1.0) -
         trousers_part(body, jeans),
     ]
     lamp, fine = Lamp(np.array([-0.4, -0.4, -1]), 0.5, 0.5), (round(FINER * size[0]), round(FINER * size[1]))
-    colour, regions, _ = lit(parts, lamp, fine, 2, rng)
+    colour, regions = lit(parts, lamp, fine, 2, rng)
     picture = resize(np.where(regions[..., None] > 0, colour, WALL).astype(np.float32), size)
     return Image.fromarray((255 * picture).astype(np.uint8)), posed(shape, turns, arms, scale, shift)
 
