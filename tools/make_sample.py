@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from sartor.arrays import Array, blur, mix, pixel_grid, resize, smoothstep
+from sartor.arrays import Array, as_bytes, blur, mix, pixel_grid, resize, smoothstep
 from sartor.body.model import body_model
 from sartor.drape.yoke import Neckline
 from sartor.figures.head import Looks, hair_part, skin_part
@@ -104,7 +104,7 @@ def photograph(parts: list[Part], lamp: Lamp, backdrop: Array, shadow: float = 0
     cover = resize(drawn, SHAPE)
     wall = backdrop * (1 - shadow * np.roll(blur(cover, 45), 50, 1))[..., None]
     picture = wall * (1 - cover[..., None]) + resize(colour * drawn[..., None], SHAPE)
-    return Image.fromarray(np.clip(255 * picture + 0.5, 0, 255).astype(np.uint8))
+    return Image.fromarray(as_bytes(picture))
 
 
 def main(folder: Path) -> None:

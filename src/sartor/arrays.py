@@ -26,6 +26,11 @@ def mix(start: Array, end: Array, share: Array) -> Array:
     return start + (end - start) * share
 
 
+def as_bytes(picture: Array) -> Array:
+    """From 0 to 1, as uint8."""
+    return np.clip(255 * picture + 0.5, 0, 255).astype(np.uint8)
+
+
 def pick(image: Array, points: Array) -> Array:
     """The pixels nearest to `points` (..., 2), held to the image."""
     x = np.clip(np.rint(points[..., 0]).astype(int), 0, image.shape[1] - 1)
@@ -34,7 +39,8 @@ def pick(image: Array, points: Array) -> Array:
 
 
 def in_frame(shape: tuple[int, ...], points: Array) -> Array:
-    return ((points > -0.5) & (points < np.array(shape[1::-1]) - 0.5)).all(-1)
+    x, y = points[..., 0], points[..., 1]
+    return np.asarray((x > -0.5) & (y > -0.5) & (x < shape[1] - 0.5) & (y < shape[0] - 0.5))
 
 
 def pixel_grid(shape: tuple[int, ...]) -> Array:

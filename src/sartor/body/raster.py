@@ -1,6 +1,7 @@
 """Triangles to pixels, seen straight along z. A smaller z is nearer."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numba
 import numpy as np
@@ -56,7 +57,13 @@ def rasterise(
     return Raster(faces, *buffers)
 
 
-@numba.njit(cache=True, fastmath=True, nogil=True)
+@numba.njit(inline="always")
+def _row(rows: Array, index: int) -> tuple[Any, Any, Any]:
+    """Unpacking a row as an array takes several times as long."""
+    return rows[index, 0], rows[index, 1], rows[index, 2]
+
+
+@numba.njit(inline="always")
 def _is_solid(stencil: Array, x: float, y: float) -> bool:
     x, y = min(max(x, 0.0), stencil.shape[1] - 1.001), min(max(y, 0.0), stencil.shape[0] - 1.001)
     column, row = int(x), int(y)
@@ -66,13 +73,13 @@ def _is_solid(stencil: Array, x: float, y: float) -> bool:
     return bool(above * (1 - low) + below * low > 127.5)
 
 
-@numba.njit(cache=True, fastmath=True, nogil=True)
+@numba.njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
 def _draw(
     vertices: Array, faces: Array, stencil: Array, places: Array, depth: Array, face: Array, shares: Array
 ) -> None:
     for index in range(len(faces)):
-        i, j, k = faces[index]
-        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = vertices[i], vertices[j], vertices[k]
+        i, j, k = _row(faces, index)
+        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = _row(vertices, i), _row(vertices, j), _row(vertices, k)
         area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
         if abs(area) < 1e-9:
             continue
@@ -91,14 +98,14 @@ def _draw(
                     depth[y, x], face[y, x], shares[y, x, 0], shares[y, x, 1] = z, index, b, c
 
 
-@numba.njit(cache=True, fastmath=True, nogil=True)
+@numba.njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
 def _interpolate(values: Array, faces: Array, face: Array, shares: Array) -> Array:
     spread = np.zeros((face.shape[0], face.shape[1], values.shape[1]), np.float32)
     for y in range(face.shape[0]):
         for x in range(face.shape[1]):
             if face[y, x] >= 0:
-                i, j, k = faces[face[y, x]]
-                b, c = shares[y, x]
+                i, j, k = _row(faces, face[y, x])
+                b, c = shares[y, x, 0], shares[y, x, 1]
                 for part in range(values.shape[1]):
                     spread[y, x, part] = (1 - b - c) * values[i, part] + b * values[j, part] + c * values[k, part]
     return spread

@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, mix, resize
+from sartor.arrays import Array, as_bytes, mix, resize
 from sartor.dataset.overview import write_overview
 from sartor.dataset.store import PreparedSet, Worn
 from sartor.dataset.synthetic_fit import random_fit, true_labels, true_measurements
@@ -85,6 +85,6 @@ def synthetic_pair(rng: np.random.Generator, height: int) -> tuple[Worn, Array, 
 def _product(rng: np.random.Generator, cut: Cut) -> Garment:
     shot = product_shot(rng, cut, False, fabric(rng, (96, 96), 300))
     picture = mix(np.full(3, rng.uniform(0.9, 0.97), np.float32), shot.colour, shot.cover)
-    pixels = np.clip(255 * picture + 0.5, 0, 255).astype(np.uint8)
+    pixels = as_bytes(picture)
     chances = np.eye(len(GARMENT.regions), dtype=np.float32)[shot.regions]
     return Garment("top", False, pixels, chances, dict(zip(GARMENT.points, shot.points[:, :2], strict=True)), 1.0)

@@ -1,11 +1,13 @@
 """The drape engine: the garment's own pixels, on a surface that hangs from the fitted body."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
-from sartor.arrays import Array, mix, pick, pixel_grid, remap, strongest
+from sartor.arrays import Array, as_bytes, mix, pick, pixel_grid, remap, strongest
 from sartor.drape.layers import Stage
 from sartor.drape.light import shaded
 from sartor.drape.outfit import sewn_outfit
@@ -17,7 +19,8 @@ from sartor.view import View
 
 SMOOTH_TORSO = 900  # pixels: below this, edges are drawn finer and then reduced
 INSIDE_EDGE = 0.07  # torso lengths
-STRIP = 1_000_000  # pixels drawn at a time, which bounds the memory for a large photo
+STRIP = 60_000  # pixels drawn at a time, so that they stay in the processor's cache
+LEAST_ROWS, MOST_THREADS = 48, 8
 
 
 class Draped(NamedTuple):
@@ -31,7 +34,7 @@ def drape(photo: Array, stage: Stage, plans: Sequence[Plan]) -> Draped:
     """Each garment goes over those before it."""
     wearer, view = stage.wearer, stage.wearer.person.view
     torso = wearer.torso / view.scale.mean()
-    outfit = sewn_outfit(plans, stage.form, wearer.shape, torso)
+    outfit = stage.prepare(beside=lambda: sewn_outfit(plans, stage.form, wearer.shape, torso))
     mesh = GarmentMesh(outfit, wearer.stances, stage.form, stage.light)
     layout = mesh.layout(wearer.shape)
     layers = stage.layers(layout, {side: max(sewn.cuffs[side] for sewn in outfit) for side in SIDES}, _hems(plans))
@@ -45,21 +48,25 @@ def drape(photo: Array, stage: Stage, plans: Sequence[Plan]) -> Draped:
         return Draped(picture, mask, cloth, layout.layer)
     corners = view.to_photo(np.array([touched.min(0) - 2, touched.max(0) + 3]))
     area = View.around(np.clip(corners, *view.corners), photo.shape)
-    rows = max(STRIP // area.shape[1], 1)
-    for top in range(area.top, area.bottom, rows):
+    rows = max(STRIP // area.shape[1], LEAST_ROWS)
+    samples = int(np.clip(np.ceil(SMOOTH_TORSO / torso), 2, 3)) if torso < SMOOTH_TORSO else 1
+
+    def draw_strip(top: int) -> None:
         box = np.s_[top : min(top + rows, area.bottom), area.left : area.right]
         corner, before = np.array([area.left, top]), photo[box]
         working = pixel_grid(before.shape) * view.scale.astype(np.float32) + view.from_photo(corner).astype(np.float32)
         fill, (showing, on_cloth, by_cloth) = remap(fills, working), np.moveaxis(remap(shadows, working), -1, 0)
-        samples = int(np.clip(np.ceil(SMOOTH_TORSO / torso), 2, 3)) if torso < SMOOTH_TORSO else 1
-        colour, brightness, cover = mesh.paint(
-            before.shape[:2], 1 / view.scale, (corner - view.corners[0]) * view.scale, samples
-        )
+        # With a row to spare above and below, for the blur.
+        shape, start = (len(before) + 2, before.shape[1]), (corner - [0, 1] - view.corners[0]) * view.scale
+        colour, brightness, cover = (each[1:-1] for each in mesh.paint(shape, 1 / view.scale, start, samples))
         behind = mix(before / np.float32(255), fill[..., :3], fill[..., 3]) * (1 - by_cloth[..., None])
         dressed = mix(behind, shaded(stage.light.exposed(colour), brightness * (1 - on_cloth)), cover * showing)
-        picture[box] = np.clip(255 * dressed + 0.5, 0, 255)
+        picture[box] = as_bytes(dressed)
         changed = np.maximum.reduce([fill[..., 3], cover * showing, by_cloth])
         mask[box] = np.where(strongest(picture[box] != before), np.maximum(255 * changed, 1), 255 * changed)
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+        list(pool.map(draw_strip, range(area.top, area.bottom, rows)))
     return Draped(picture, mask, cloth, layout.layer)
 
 

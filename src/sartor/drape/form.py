@@ -10,7 +10,7 @@ from sartor.body.posed import Body
 from sartor.skeleton import Skeleton
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Form:
     body: Body
     skeleton: Skeleton  # as it is seen in the picture

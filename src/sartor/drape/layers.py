@@ -1,6 +1,9 @@
 """Sort the picture into what is erased, what takes its place, and how much of the new garment shows."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from cachetools import LRUCache
@@ -26,6 +29,8 @@ UNDER_HEM = 0.12  # a leg is kept this far up inside new clothes
 BARE_THIGH = 0.25  # a bare leg runs on this far under a long old top
 GUSSET, GUSSET_SHADE = 0.006, 0.7  # square torso lengths at the most, and its brightness
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Layers:
@@ -44,17 +49,32 @@ class Stage:
     def __init__(self, wearer: Changing) -> None:
         self.wearer, self.light = wearer, estimate_light(wearer)
         self.form = Form(wearer.body, wearer.person.skeleton, wearer.lower_body, pocket_mouths(wearer))
-        traces = underneath.traces(wearer)
-        self._background = underneath.background(wearer, traces)
-        self._skin = painted_skin(wearer, self.light)
-        self._body = self._bare_body()
+        self._is_ready = False
+
+    def prepare(self, beside: Callable[[], T]) -> T:
+        """Make the fills once, on two threads, while `beside` runs on this one. `layers` needs them."""
+        if self._is_ready:
+            return beside()
+        with ThreadPoolExecutor(2) as pool:
+            trousers, skin = pool.submit(self._fill_behind), pool.submit(self._paint_skin)
+            made = beside()
+        skin.result()
+        self._body, self._is_ready = self._bare_body(trousers.result()), True
+        return made
+
+    def _fill_behind(self) -> tuple[Array, Array] | None:
+        wearer, traces = self.wearer, underneath.traces(self.wearer)
+        self._background, self._stays = underneath.background(wearer, traces), staying(wearer)
         self._always, tint = always_in_front(wearer)
-        self._stays = staying(wearer)
         self._untinted, self._tinted = wearer.person.picture - tint, np.abs(tint) @ np.ones(3, np.float32) > 0.04
         self._traces = traces | self._tinted
-        self._arms = {side: arm_join(wearer, side) for side in SIDES}
-        joins = [neck_join(wearer, self._skin), *(join.over for join in self._arms.values())]
-        self._join = np.maximum.reduce(joins) * (1 - self._always)
+        return None if wearer.change.bottom else underneath.trousers(wearer, self.light)
+
+    def _paint_skin(self) -> None:
+        self._skin = painted_skin(self.wearer, self.light)
+        self._arms = {side: arm_join(self.wearer, side) for side in SIDES}
+        joins = [neck_join(self.wearer, self._skin), *(join.over for join in self._arms.values())]
+        self._join = np.maximum.reduce(joins)
 
     def layers(self, layout: Layout, cuffs: dict[str, float], hems: dict[str, float]) -> Layers:
         wearer, picture, torso = self.wearer, self._untinted, self.wearer.torso
@@ -71,7 +91,7 @@ class Stage:
         gussets = self._gussets(layout, cuffs)
         unwanted = arms.sleeved | slivers | gussets | self._legs_inside(hems)
         kept = np.maximum(self._always, np.maximum(firm(wearer.person.chance("skin")), self._stays) * ~unwanted)
-        solid, join = shrink(kept > 0.9, 1), self._join * ~unwanted
+        solid, join = shrink(kept > 0.9, 1), self._join * (1 - self._always) * ~unwanted
         fringe = grow(kept > 0.02, 1) & (cloth > 0) & (front > 0)
         gone = self._traces | grow(unwanted, 0.6 * underneath.RIM * torso) | fringe
         erased = np.maximum(
@@ -107,13 +127,13 @@ class Stage:
             fill = mix(fill, GUSSET_SHADE * layout.colour, blur(lined, 0.7))
         return mix(fill, self._skin, arms.shown)
 
-    def _bare_body(self) -> Array:
+    def _bare_body(self, below: tuple[Array, Array] | None) -> Array:
         wearer = self.wearer
-        if wearer.change.bottom:
+        if below is None:
             skin = underneath.shod(wearer, self._skin, self.light)
             fill = mix(self._background, skin, matte(wearer.trunk.covered, 2.0) * wearer.paintable)
             return fill if wearer.change.top else mix(fill, *underneath.top_run_on(wearer))
-        trousers, below_waist = underneath.trousers(wearer, self.light)
+        trousers, below_waist = below
         thighs = (wearer.down > 1 + SEAT) & grow(wearer.legs, BARE_THIGH * wearer.torso)
         trunk = matte(wearer.trunk.covered & (thighs | (wearer.down < WAISTBAND + 0.02)), 2.0) * wearer.paintable
         clothed = [

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numba
 import numpy as np
 
 from sartor.arrays import Array, blur, extended, lightness, shrink, unit
@@ -55,12 +56,24 @@ class Light:
 
 
 def shaded(colour: Array, brightness: Array) -> Array:
-    # Pale cloth has little room above it. In shadow, light that bounced off the cloth deepens its colour.
-    change = (brightness - 1)[..., None]
-    bounced = 1 - BOUNCE * (colour - colour @ np.full((3, 1), 1 / 3, np.float32))
-    return colour + change * np.where(
-        change > 0, np.minimum(colour + SHEEN, 1.05 - colour), colour * bounced * (1 - 0.35 * colour) + SHEEN
-    )
+    """`colour` is RGB, for each `brightness` or for all."""
+    colour, brightness = np.broadcast_arrays(colour, brightness[..., None])
+    pixels, levels = (np.array(each, np.float32, order="C") for each in (colour, brightness[..., 0]))
+    _shade(pixels.reshape(-1, 3), levels.ravel())
+    return pixels
+
+
+@numba.njit(cache=True, fastmath=True, nogil=True)
+def _shade(pixels: Array, brightness: Array) -> None:
+    for index in range(len(pixels)):
+        change, grey = brightness[index] - 1, (pixels[index, 0] + pixels[index, 1] + pixels[index, 2]) / 3
+        for channel in range(3):
+            colour = pixels[index, channel]
+            if change > 0:  # pale cloth has little room above it
+                room = min(colour + SHEEN, 1.05 - colour)
+            else:  # light that bounced off the cloth deepens its colour
+                room = colour * (1 - BOUNCE * (colour - grey)) * (1 - 0.35 * colour) + SHEEN
+            pixels[index, channel] = colour + change * room
 
 
 def estimate_light(wearer: Wearer) -> Light:

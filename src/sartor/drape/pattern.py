@@ -1,8 +1,11 @@
 """A garment's outline and proportions, in its invisible wearer's torso coordinates."""
 
+from collections.abc import Hashable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from cachetools import LRUCache
 from scipy.ndimage import gaussian_filter1d, median_filter
 
 from sartor.arrays import Array, blur, grow, large_pieces, lightness, local_mean, pick, row_ends, shrink, unit
@@ -36,6 +39,7 @@ ARMPIT_SHADOW = 0.12  # torso lengths
 MOST_SHADOW = 0.06  # of a plain top's front
 UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
 RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the shoulder goes over it
+REMEMBERED_BLOCKS = 2
 
 
 def opened_neck(cloth: Array, sheet: Sheet) -> Array:
@@ -66,6 +70,7 @@ class Pattern(Cutout):
         origin = middles[1] + ((middles[:3] - middles[1]) @ across).mean() * across - TIP_LEVEL * scale * down
         super().__init__(garment, origin, across, scale)
         self.wearer = {name: self._located(point) for name, point in garment.wearer.items()}
+        self.blocks: LRUCache[Hashable, Any] = LRUCache(REMEMBERED_BLOCKS)
 
     def usual_colour(self, region: str) -> Array:
         """Of the part near the shoulders, blurred enough for stripes to count as one cloth."""

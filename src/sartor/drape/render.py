@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, extended, remap, resize, unit
+from sartor.arrays import Array, as_bytes, extended, remap, resize, unit
 from sartor.body.raster import Raster, rasterise
 from sartor.drape.form import Form
 from sartor.drape.light import Light, shaded
@@ -75,7 +75,7 @@ class GarmentMesh:
             )
             faces.append(cloth.faces + count)
             layers = cv2.copyMakeBorder(
-                np.clip(255 * _with_folds(piece, light) + 0.5, 0, 255).astype(np.uint8),
+                as_bytes(_with_folds(piece, light)),
                 0,
                 height - sheet.shape[0],
                 2,
@@ -87,14 +87,18 @@ class GarmentMesh:
             left, count = left + layers.shape[1], count + len(vertices[-1])
         self.vertices, self.faces, self.values = map(np.concatenate, (vertices, faces, values))
         self.atlas = np.hstack(panels)
+        self._stencil, self._places = self.atlas[..., 3].copy(), self.values[:, :2].copy()
+        levels = self.vertices[self.faces.T, 1]
+        self._highest, self._lowest = levels.min(0), levels.max(0)
         self.layer_of = np.array([len(outfit) - 1 - under for _, _, under in pieces])
         outer = outfit[-1].torso.panel
         self.colour = np.median(outer.colour[outer.cover > 0.5][::31], 0)
 
     def _raster(self, shape: tuple[int, ...], zoom: Array, corner: Array) -> Raster:
-        vertices = self.vertices.copy()
-        vertices[:, :2] = (vertices[:, :2] + 0.5 - corner) * zoom - 0.5
-        return rasterise(vertices, self.faces, shape, (self.atlas[..., 3], self.values[:, :2]))
+        top, bottom = corner[1] - 1, corner[1] + shape[0] / zoom[1] + 1
+        faces = self.faces[(self._lowest > top) & (self._highest < bottom)]
+        vertices = (self.vertices + np.append(0.5 - corner, 0)) * np.append(zoom, 1) - [0.5, 0.5, 0]
+        return rasterise(vertices, faces, shape, (self._stencil, self._places))
 
     def layout(self, shape: tuple[int, ...]) -> Layout:
         raster = self._raster(shape, np.ones(2), np.zeros(2))
@@ -105,12 +109,14 @@ class GarmentMesh:
     def paint(self, shape: tuple[int, int], zoom: Array, corner: Array, samples: int) -> tuple[Array, Array, Array]:
         """Colour, brightness and cover of a picture that starts at `corner`, with `zoom` pixels to a working one."""
         raster = self._raster((samples * shape[0], samples * shape[1]), samples * zoom, corner)
-        values, covered = raster.spread(self.values[:, :3]), raster.covered.view(np.uint8)
-        colour = remap(self.atlas, values[..., :2], cv2.INTER_CUBIC)
+        places, levels = raster.spread(self._places), raster.spread(self.values[:, 2:3])[..., 0]
+        colour, covered = remap(self.atlas, places, cv2.INTER_CUBIC), raster.covered.view(np.uint8)
         colour[..., 3] = 255
         colour = resize(cv2.bitwise_and(colour, colour, mask=covered), shape).astype(np.float32)
-        colour, brightness = (
-            cv2.GaussianBlur(plane, (3, 3), SOFTNESS) for plane in (colour, resize(values[..., 2].copy(), shape))
-        )
+        colour, brightness = (cv2.GaussianBlur(plane, (3, 3), SOFTNESS) for plane in (colour, resize(levels, shape)))
         cover = np.maximum(colour[..., 3], 1e-3)
-        return colour[..., :3] / cover[..., None], brightness * 255 / cover, colour[..., 3] / 255
+        return (
+            cv2.merge([plane / cover for plane in cv2.split(colour)[:3]]),
+            brightness * 255 / cover,
+            colour[..., 3] / 255,
+        )

@@ -8,29 +8,23 @@ import numpy as np
 from sartor.arrays import Array, blur, pick
 from sartor.body.model import MARKS, SEEN_OFFSETS
 from sartor.drape import yoke
+from sartor.drape.block import block_for
 from sartor.drape.cloth import Cloth
-from sartor.drape.cutting import front_panel
 from sartor.drape.form import AS_CUT, Form, Styling
-from sartor.drape.hanging import hang_sleeve, hang_torso
 from sartor.drape.hemming import hem_levels, hemmed, levelled
-from sartor.drape.length import swatch
 from sartor.drape.panel import Panel
-from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
+from sartor.drape.pattern import Pattern
 from sartor.drape.pockets import caught
-from sartor.drape.recut import Recut, Trimmings, binding, recut_panel
-from sartor.drape.sleeves import cuff_distance, made_sleeve, resting_points
-from sartor.drape.tubes import NECK_BASE, bunched, hooded, ridge_level, seam, sleeve_tube, torso_tube, tucked
+from sartor.drape.recut import Recut, recut_panel
+from sartor.drape.sleeves import cuff_distance
+from sartor.drape.tubes import NECK_BASE, seam
 from sartor.drape.tucking import tucked_in
-from sartor.kinds import SEAT
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
 NEEDS_CAP = 0.6  # to cover more of a shoulder than this, a sleeveless top gets a cap
-MOST_STRETCH, MOST_SLANT = 1.06, 1.15
 PAST_NECKLINE = 0.01  # torso lengths of skin that show past its ends, on the slope of the shoulders
-CAP_SLEEVE = 0.2  # torso lengths
 TUCKED_AWAY = 0.12  # torso lengths of cloth, at the least, below a waistband
-USUAL_EASE = 0.12
 
 
 @dataclass(frozen=True)
@@ -79,27 +73,11 @@ class _Sewing:
         self.cuffs = {side: sleeved * cuff_distance(self.body, self.skeleton, side, fit["sleeve"]) for side in SIDES}
         self.with_sleeve = [side for side in SIDES if sleeved or asked.get(f"shoulder_{side}", 0) > NEEDS_CAP]
 
-        bottom = 1.25 * (1.2 + max(*self.hems.values(), pattern.own["hem_left"]))  # with cloth to spare
-        self.tube, self.size = torso_tube(
-            self.body, bottom, pattern.tips, pattern.widths, bool(self.with_sleeve), styling, pattern.kind
+        self.block = block = block_for(
+            pattern, form, styling, density, list(self.hems.values()), bool(self.with_sleeve)
         )
-        if pattern.has_hood:
-            self.tube = hooded(self.tube)
-        if styling.tucked:
-            self.tube = tucked(self.tube, (1 + max(self.hems.values())) * self.skeleton.torso / self.body.scale)
-        self.cloth = hang_torso(
-            self.body,
-            self.tube,
-            form.lower_body,
-            min(self.hems.values()) > SEAT and pattern.kind.flare > 0,
-            pattern.kind.softness,
-        )
-        self.front = front_panel(pattern, self.tube, self.size, self._tallness(), seam(self.body), density)
-        self.own_neckline, self.has_shoulders = yoke.own_neckline(self.front, self.tube)
-        self.trimmings = Trimmings(
-            swatch(self.front, (0.3, hem_levels(self.front)[0] - 0.08)),
-            binding(self.front, self.own_neckline.half_width),
-        )
+        self.tube, self.cloth, self.front, self.trimmings = block.tube, block.cloth, block.front, block.trimmings
+        self.own_neckline, self.has_shoulders = block.neckline, block.has_shoulders
 
     def finished(self) -> Sewn:
         recut, neckline, front = Recut(), self._neckline(), self.front
@@ -144,16 +122,6 @@ class _Sewing:
             return front
         return tucked_in(front, self.cloth, self.skeleton, [waist, waist], hem_levels(front)[1])
 
-    def _tallness(self) -> float:
-        """The scale down the garment that best brings it to its own length, without a visible stretch."""
-        hem = float(np.mean([self.pattern.own[f"hem_{side}"] for side in SIDES]))
-        ridge = float(ridge_level(self.tube, np.array(0.2)))
-        needed = (self.cloth.place_at(self.skeleton.at(0, 1 + hem))[1] - ridge) * WORN_LENGTH / (1 + hem - NECK_LEVEL)
-        # Cloth that is too short for its kind, or for the hem that it had on a wearer, was seen at a slant.
-        shown = WORN_LENGTH * (1 + np.mean([self.pattern.hem(side) for side in SIDES]) - NECK_LEVEL)
-        slant = np.clip((1 + max(hem, self.pattern.kind.shortest) - NECK_LEVEL) / shown, 1, MOST_SLANT)
-        return float(slant * np.clip(needed, self.size / MOST_STRETCH, self.size * MOST_STRETCH))
-
     @property
     def _sleeve_top(self) -> float:
         """An off-the-shoulder top's sleeves start at its neckline."""
@@ -194,19 +162,8 @@ class _Sewing:
 
     def _sleeve(self, side: str, recut: Recut) -> Piece:
         """Without a cuff, the sleeve is only what `recut` adds over the shoulder."""
-        length, density = self.cuffs[side] or CAP_SLEEVE, self.front.sheet.density
-        outline = self.pattern.sleeves.get(side) if self.cuffs[side] else None
-        styling = self.styling
-        fullness = (1 + styling.eases.get("chest", USUAL_EASE)) / (1 + USUAL_EASE)
-        tube, panel = made_sleeve(
-            self.pattern, self.body, side, outline, length, self.size, self.trimmings.cloth, density, fullness
-        )
-        if (ease := styling.ease if styling.sleeve_ease is None else styling.sleeve_ease) is not None:
-            tube = sleeve_tube(self.body, side, length, None, ease)
-        if styling.pushed_up:
-            tube = bunched(tube, length)
-        points, on_arm = resting_points(tube, panel), panel.cover
+        cloth, panel, points = self.block.sleeve(side, self.cuffs[side])
+        on_arm = panel.cover
         panel = replace(panel, cover=on_arm * bool(self.cuffs[side]) * blur(points[..., 1] > self._sleeve_top, 1))
         panel = recut_panel(panel, points, recut, self.trimmings)
-        cloth = hang_sleeve(self.body, side, tube, length if styling.pushed_up else None)
         return Piece(cloth, replace(panel, cover=np.minimum(panel.cover, on_arm)))

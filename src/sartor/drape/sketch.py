@@ -5,7 +5,7 @@ It reads no pixel of the person, so in training it cannot show the target.
 
 import numpy as np
 
-from sartor.arrays import Array, mix
+from sartor.arrays import Array, as_bytes, mix
 from sartor.body.fitting import fit_to_joints
 from sartor.drape.form import Form
 from sartor.drape.light import USUAL_SLOPE, Light, shaded
@@ -27,4 +27,4 @@ def sketch(pattern: Pattern, pose: Pose, asked: dict[str, float], shape: tuple[i
     mesh = GarmentMesh([sewn], {side: stance_by_depth(form.body, side) for side in SIDES}, form, light)
     colour, brightness, cover = mesh.paint(shape, np.ones(2), np.zeros(2), 2)
     picture = mix(np.full(3, BACKDROP, np.float32), shaded(colour, brightness), cover)
-    return np.clip(255 * picture + 0.5, 0, 255).astype(np.uint8)
+    return as_bytes(picture)

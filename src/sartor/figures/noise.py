@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, blur, resize
+from sartor.arrays import Array, as_bytes, blur, resize
 
 
 def smooth_noise(rng: np.random.Generator, shape: tuple[int, ...], cell: float, tall: float = 1.0) -> Array:
@@ -25,7 +25,7 @@ def photographed(rng: np.random.Generator, picture: Array, strength: float = 1.0
     if rng.random() < 0.2:
         picture = blur(picture, rng.uniform(0.4, 1.1))
     picture = picture + rng.uniform(0, 0.01) * rng.standard_normal(picture.shape, np.float32)
-    pixels = np.clip(255 * picture + 0.5, 0, 255).astype(np.uint8)
+    pixels = as_bytes(picture)
     _, encoded = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(70, 99))])
     return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))
 

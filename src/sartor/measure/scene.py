@@ -54,7 +54,8 @@ class Scene:
             knuckles = self.skeleton.joints.get(f"{side}_hand", wrist + 0.2 * (wrist - elbow))
             near |= _from_line(points, elbow + start * (wrist - elbow), wrist) < FOREARM_RADIUS * torso
             near |= _from_line(points, wrist, wrist + FINGERS * (knuckles - wrist)) < HAND_RADIUS * torso
-        return near & self.on(points, "skin", "top", "dress")
+        near[near] = self.on(points[near], "skin", "top", "dress")
+        return near
 
     def on_face(self, points: Array) -> Array:
         if "nose" not in self.skeleton.joints:
@@ -74,8 +75,9 @@ def face_oval(skeleton: Skeleton) -> tuple[Array, Array, float]:
 
 
 def _from_line(points: Array, start: Array, end: Array) -> Array:
-    share = np.clip((points - start) @ (end - start) / max((end - start) @ (end - start), 1e-9), 0, 1)
-    return np.linalg.norm(points - start - share[..., None] * (end - start), axis=-1)
+    x, y, (across, down) = points[..., 0] - start[0], points[..., 1] - start[1], end - start
+    share = np.clip((x * across + y * down) / max(across**2 + down**2, 1e-9), 0, 1)
+    return np.sqrt(np.square(x - share * across) + np.square(y - share * down))
 
 
 def disc(centre: Array, radius: float) -> Array:

@@ -57,19 +57,20 @@ def _shares(colours: Array, sure: Array, pixels: Array) -> Array:
     return (palettes / (counts.sum(1, keepdims=True) + 200)).T[index[*pixels.T]]
 
 
-@numba.njit(cache=True, fastmath=True, nogil=True)
+@numba.njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
 def _vote(colours: Array, prior: Array, chances: Array, pixels: Array, offsets: Array) -> Array:
     height, width, regions = chances.shape
     votes = np.zeros((len(pixels), regions), np.float32)
     for index in range(len(pixels)):
-        y, x = pixels[index]
-        total = 1e-9
+        y, x = pixels[index, 0], pixels[index, 1]
+        total, one = np.float32(1e-9), np.float32(1)
         for step in range(len(offsets)):
             row, column = min(max(y + offsets[step, 0], 0), height - 1), min(max(x + offsets[step, 1], 0), width - 1)
-            apart = 0.0
+            apart = one
             for channel in range(3):
-                apart += (colours[row, column, channel] - colours[y, x, channel]) ** 2
-            weight = 1 / (1 + apart) ** 2
+                difference = colours[row, column, channel] - colours[y, x, channel]
+                apart += difference * difference
+            weight = one / (apart * apart)
             total += weight
             for region in range(regions):
                 votes[index, region] += weight * chances[row, column, region]
@@ -82,5 +83,6 @@ def _vote(colours: Array, prior: Array, chances: Array, pixels: Array, offsets: 
             else:
                 votes[index, region] = 0
             whole += votes[index, region]
-        votes[index] /= whole
+        for region in range(regions):
+            votes[index, region] /= whole
     return votes
