@@ -20,12 +20,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from sartor import Fit, Sampling, Tailor
 from sartor.dataset.synth import synthesise
+from sartor.devices import chosen_device, half_precision
 from sartor.diffusion.checkpoint import FILE
 from sartor.diffusion.config import Model
-from sartor.diffusion.machine import half_precision
 from sartor.diffusion.training import train
 from sartor.hub import FOLDER_VARIABLE
-from sartor.perception.network import best_device
 from sartor.sample import FOLDER, PERSON
 from tools.random_models import REAL, TINY, write_lora, write_models
 
@@ -103,7 +102,7 @@ def main(folder: Path, tiny: bool = False) -> None:
     if not (run / FILE).exists():
         time_training(folder / "set", run, size)
 
-    table, device = Table(), best_device()
+    table, device = Table(), chosen_device()
     pipeline = StableDiffusionXLInpaintPipeline.from_pretrained(
         models / Model().base, dtype=half_precision(device), add_watermarker=False
     )

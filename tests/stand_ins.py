@@ -51,6 +51,9 @@ class Painter(Tailor):
         super().__init__(device="cpu")
         self.seen, self.calls = seen, []
 
+    def check(self, *arguments, **options):
+        self.measure(*arguments, **options)
+
     def measure(self, photo, *, person_index=None):
         if not (photo := read_photo(photo, "person")).pixels.any():
             raise SartorError(f"Found no person in {photo.name}; choose one with --person-index.")

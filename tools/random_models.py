@@ -17,9 +17,9 @@ from transformers import (
     CLIPVisionModelWithProjection,
 )
 
+from sartor.devices import chosen_device
 from sartor.diffusion.config import Model
 from sartor.diffusion.frozen import FAST_LORA, IP_FILES
-from sartor.perception.network import best_device
 
 Encoder = tuple[int, int, int, int]  # width, MLP width, layers and heads
 
@@ -147,7 +147,7 @@ def _write(folder: Path, sizes: Sizes, kind: Any, **options: Any) -> Any:
         (model.config.save_pretrained if "config" in options else model.save_config)(folder)
         (folder / f"{'' if 'config' in options else 'diffusion_pytorch_'}model.safetensors").touch()
         return model
-    model = model.half().to_empty(device=best_device()).requires_grad_(False)
+    model = model.half().to_empty(device=chosen_device()).requires_grad_(False)
     for name, parameter in model.named_parameters():
         _filled(name, parameter)
     model.save_pretrained(folder)

@@ -36,11 +36,12 @@ KINDS = {
     "shorts": Kind("bottom", has_legs=True, shortest=0.4),
 }
 CATEGORIES = ("top", "bottom", "dress")
+NAMED_KINDS = list(dict.fromkeys((*CATEGORIES, *KINDS)))  # what a user may call a garment
 
 
 def kinds_named(name: str | None) -> list[str]:
     """The kinds that a user may mean by a category or a kind."""
     named = [each for each, kind in KINDS.items() if name in (None, each, kind.category)]
     if not named:
-        raise SartorError(f"category must be one of {', '.join(dict.fromkeys([*CATEGORIES, *KINDS]))}, not {name!r}.")
+        raise SartorError(f"category must be one of {', '.join(NAMED_KINDS)}, not {name!r}.")
     return named

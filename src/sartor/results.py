@@ -1,8 +1,8 @@
 """What `Tailor` gives back."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from sartor.perception.person import REGION, Person
 from sartor.saving import save_picture
 from sartor.sizes import SizeReport
 from sartor.skeleton import COCO_JOINTS
-from sartor.strip import strip
+from sartor.strip import fitted, strip
 
 UNSEEN = 1.0  # added to the miss of a measurement that cannot be made
 
@@ -90,6 +90,11 @@ class Result:
         return any(layer.altered for layer in self.layers)
 
     @property
+    def generated(self) -> bool:
+        """Whether a generative model painted any of it."""
+        return self.engine != "drape"
+
+    @property
     def miss(self) -> float:
         """The mean distance of the measured fit from what was asked or, if nothing was, from the garment's own."""
         rows = [row for row in self.report.values() if row.asked is not None] or self.report.values()
@@ -102,7 +107,7 @@ class Result:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture with its report in XMP. `image.save` would leave that out."""
-        save_picture(self.image, Path(path), self.as_dict(), self._inputs, generated=self.engine != "drape")
+        save_picture(self.image, Path(path), self.as_dict(), self._inputs, self.generated)
 
 
 class Seen:
@@ -183,3 +188,14 @@ def sizes_side_by_side(results: Sequence[Result]) -> Image.Image:
     """One picture for each size, with its name and whether it fits."""
     captions = [(each.size.name, each.size.verdict) if each.size else ("", "") for each in results]
     return strip([each.image for each in results], captions)
+
+
+class SizeStrip:
+    """Each result is reduced as it comes, so that only one is held at the photo's size."""
+
+    def __init__(self, drawn: Iterable[Result]) -> None:
+        self.results = [replace(each, image=fitted(each.image), mask=fitted(each.mask)) for each in drawn]
+        self.image, self.summary = (
+            sizes_side_by_side(self.results),
+            {"sizes": [each.as_dict() for each in self.results]},
+        )

@@ -23,12 +23,11 @@ from sartor.drape.worn import worn_garment
 from sartor.errors import SartorError, tolerated
 from sartor.fit import Fit, check_plain
 from sartor.images import Photo, Source, read_photo
-from sartor.kinds import CATEGORIES as CATEGORIES
 from sartor.kinds import kinds_named
 from sartor.order import Item, items_of
 from sartor.perception.garment import Garment, WornGarmentError, see_garment
 from sartor.perception.heads import see_person
-from sartor.perception.network import Network, best_device
+from sartor.perception.network import Network
 from sartor.perception.person import Person, SeveralPeopleError
 from sartor.results import Layer, Result, Seen, report
 from sartor.sampling import MOST_SAMPLES, Sampling
@@ -47,15 +46,26 @@ class Tailor:
     """Loads its models once, on first use, and remembers recent photos by their content. Use one for each thread."""
 
     def __init__(
-        self, engine: str = "drape", device: str | None = None, *, adapters: str | os.PathLike[str] | None = None
+        self,
+        engine: str = "drape",
+        device: str | None = None,
+        *,
+        adapters: str | os.PathLike[str] | None = None,
+        people: int = REMEMBERED,
     ) -> None:
-        """`adapters` is a run of `sartor train`. Without one, the diffusion engine refines the drape."""
+        """`adapters` is a run of `sartor train`. Without one, the diffusion engine refines the drape.
+
+        It remembers the last `people` whom it dressed or measured.
+        """
+        if people < 1:
+            raise SartorError(f"people must be at least 1, not {people}.")
         if engine not in ENGINES:
             raise SartorError(f"engine must be {' or '.join(ENGINES)}, not {engine!r}.")
         if adapters is not None and engine != "diffusion":
             raise SartorError("Adapters are for the diffusion engine; pass --engine diffusion.")
-        self.engine, self._device = engine, device or best_device()
-        self._memory: dict[str, LRUCache[Hashable, Any]] = {}
+        self.engine, self._device = engine, device
+        sizes = {"person": people, "stage": people, "pattern": REMEMBERED, "result": REMEMBERED}
+        self._memory = {kind: LRUCache[Hashable, Any](size) for kind, size in sizes.items()}
         self._diffusion = None
         if engine == "diffusion":
             from sartor.diffusion.engine import Engine
@@ -121,17 +131,19 @@ class Tailor:
         plans, change = planned(wishes, wearer)
         if not change.top:
             check_legs(photo.name, wearer.person)
+        if self._diffusion and change.bottom:
+            raise SartorError(
+                f"The diffusion engine fits tops, and {products[0].name} shows a {patterns[0].kind.category}; "
+                "pass --engine drape."
+            )
         draped = drape(photo.pixels, stages.making(change), plans)
 
         pictures: Iterable[tuple[Array, Array]] = [(draped.pixels, draped.mask)]
         if self._diffusion:
             from sartor.diffusion.engine import Job
 
-            if change.bottom or not isinstance(pattern := patterns[0], Pattern):
-                raise SartorError(
-                    f"The diffusion engine fits tops, and {products[0].name} shows a {patterns[0].kind.category}; "
-                    "pass --engine drape, or --category top to wear it as one."
-                )
+            [pattern] = patterns
+            assert isinstance(pattern, Pattern)
             job = Job(photo, wearer.person, products[0], pattern, wishes[0].fit, plans[0].settings, draped)
             pictures = self._diffusion.paint(job, sampling, max(count, sampling.best_of))
         prompt = {"prompt": sampling.prompt} if sampling.prompt.strip() else {}
@@ -148,12 +160,12 @@ class Tailor:
                 Image.fromarray(mask),
                 outer.category,
                 outer.report,
-                self.engine,
-                outer.styling | prompt,
-                seed if self._diffusion else None,
-                inputs,
-                outer.size,
-                tuple(under),
+                engine=self.engine,
+                styling=outer.styling | prompt,
+                seed=seed if self._diffusion else None,
+                size=outer.size,
+                _inputs=inputs,
+                _under=tuple(under),
             )
 
         results = (result(seed, *picture) for seed, picture in enumerate(pictures, sampling.seed))
@@ -165,6 +177,11 @@ class Tailor:
         """The fit of what the person in `photo` wears."""
         return self._measure(read_photo(photo, "person"), person_index)
 
+    def check(self, person: Source, *, person_index: int | None = None) -> None:
+        """Raise the error that `try_on` would for this person, whatever the garment."""
+        photo = read_photo(person, "person")
+        check_person(photo.name, self._person(photo, person_index))
+
     def _checked(self, items: list[Item], sampling: Sampling, count: int, build: Build | None) -> list[Item]:
         """`items` as this engine takes them, once it is known that it can honour all that is asked."""
         if not 1 <= count <= MOST_SAMPLES:
@@ -172,8 +189,13 @@ class Tailor:
         changed = [name for name, value in vars(sampling).items() if value != getattr(Sampling, name)]
         if self._diffusion:
             fit, size = items[0].fit, items[0].size
-            names = [*["An outfit"] * (len(items) > 1), *fit.styles, *["rise"] * (fit.rise is not None)]
-            if names := names + ["A size"] * (size is not None):
+            given = {
+                "An outfit": len(items) > 1,
+                **dict.fromkeys(fit.styles, True),
+                "rise": fit.rise is not None,
+                "A size": size is not None,
+            }
+            if names := [name for name, is_given in given.items() if is_given]:
                 raise SartorError(f"{names[0]} is for the drape engine; leave it out, or pass --engine drape.")
             self._diffusion.asked(fit, changed)
         elif unusable := changed + ["samples"] * (count > 1):
@@ -253,7 +275,7 @@ class Tailor:
         return Network(self._device)
 
     def _remembered(self, kind: str, key: Hashable, make: Callable[[], T]) -> T:
-        memory = self._memory.setdefault(kind, LRUCache(REMEMBERED))
+        memory = self._memory[kind]
         if key not in memory:
             memory[key] = make()
         return memory[key]

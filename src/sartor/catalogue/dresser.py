@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cachetools import LRUCache
 from PIL import Image, ImageOps
 
 import sartor
 from sartor.errors import MachineError, SartorError
 from sartor.fit import Fit
 from sartor.images import Photo, PhotoFile, read_photo
-from sartor.kinds import CATEGORIES, KINDS
+from sartor.kinds import NAMED_KINDS
 from sartor.pages import THUMBNAIL
 from sartor.saving import encoded
 from sartor.size_notes import size_notes
@@ -63,9 +62,8 @@ class Dressed:
 class Dresser:
     def __init__(self, settings: Settings, device: str | None, people: int) -> None:
         self._settings = settings
-        self._tailor = sartor.Tailor(engine=settings.engine, device=device, adapters=settings.adapters)
         # Each garment goes on every person in turn, so a shorter memory would perceive them all anew each time.
-        self._tailor._memory |= {kind: LRUCache(people + 1) for kind in ("person", "stage")}
+        self._tailor = sartor.Tailor(engine=settings.engine, device=device, adapters=settings.adapters, people=people)
 
     def __call__(self, order: Order) -> Dressed:
         person, garment = self._person(order.person), read_photo(order.garment, "garment")
@@ -74,12 +72,12 @@ class Dresser:
             person,
             garment,
             order.fit,
-            category=category if category in (*CATEGORIES, *KINDS) else None,
+            category=category if category in NAMED_KINDS else None,
             person_index=self._settings.person_index,
             size=order.size,
             build=order.build,
         )
-        facts, generated = result.as_dict(), result.engine != "drape"
+        facts, generated = result.as_dict(), result.generated
         thumbnail = with_inset(ImageOps.contain(result.image, THUMBNAIL), Image.fromarray(garment.pixels))
         return Dressed(
             encoded(result.image, self._settings.suffix, facts, generated),
@@ -90,7 +88,7 @@ class Dresser:
     def _person(self, file: PhotoFile) -> Photo:
         photo = read_photo(file, "person")
         try:
-            self._tailor.measure(photo, person_index=self._settings.person_index)
+            self._tailor.check(photo, person_index=self._settings.person_index)
         except SartorError as error:  # every row would fail on it, so the run ends
             raise MachineError(str(error)) from error
         return photo

@@ -1,7 +1,6 @@
 """The commands. Each checks what it can before it loads a model."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import mean
@@ -102,14 +101,13 @@ def try_on(
 
 
 def _write_sizes(drawn: Iterable["Result"], output: Path, as_json: bool) -> None:
-    from sartor.results import sizes_side_by_side
+    from sartor.results import SizeStrip
 
-    results = [replace(result, image=fitted(result.image), mask=fitted(result.mask)) for result in drawn]
-    summary = {"sizes": [result.as_dict() for result in results]}
-    save_picture(sizes_side_by_side(results), output, summary)
+    sizes = SizeStrip(drawn)
+    save_picture(sizes.image, output, sizes.summary)
     if as_json:
-        return print_json({"output": str(output)} | summary)
-    print_sizes([result.size for result in results if result.size])
+        return print_json({"output": str(output)} | sizes.summary)
+    print_sizes([result.size for result in sizes.results if result.size])
     return typer.echo(f"Wrote {output}")
 
 
@@ -167,7 +165,7 @@ def sweep(
         rows += [(each, result.report[each]) for each in varied]
         steps.append({"value": value} | result.as_dict())
     summary = {"vary": name, "steps": steps}
-    save_picture(strip(pictures, captions), output, summary, generated=tailor.engine != "drape")
+    save_picture(strip(pictures, captions), output, summary, generated=result.generated)
     if as_json:
         return print_json({"output": str(output)} | summary)
     if rows:

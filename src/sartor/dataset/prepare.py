@@ -14,13 +14,14 @@ from sartor.crew import hired
 from sartor.dataset.layouts import Pair, find_pairs
 from sartor.dataset.overview import write_overview
 from sartor.dataset.store import PreparedSet, Worn
+from sartor.devices import chosen_device
 from sartor.errors import MachineError, SartorError
 from sartor.files import write_text
 from sartor.images import Photo, PhotoFile, read_photo
 from sartor.measure import Scene, measure_all
 from sartor.perception.choice import person_reader
 from sartor.perception.garment import see_garment
-from sartor.perception.network import Network, best_device
+from sartor.perception.network import Network
 from sartor.perception.person import Person
 from sartor.suitability import check_person
 from sartor.view import View
@@ -43,7 +44,7 @@ class PairReader:
     """The work on one pair. It touches no disk, so it runs on any machine."""
 
     def __init__(self, perception: str, device: str | None) -> None:
-        self._network = Network(device or best_device())
+        self._network = Network(device)
         self._see_person = person_reader(perception, self._network)
 
     def __call__(self, worn: PhotoFile, alone: PhotoFile, category: str | None) -> tuple[Worn, Array, str]:
@@ -68,7 +69,7 @@ def prepare(
 ) -> Outcome:
     """A pair that is done, and whose photos have not changed, is not done again. `ray` is a cluster's address."""
     pairs = find_pairs(source)
-    threads = workers or (CPU_WORKERS if (device or best_device()) == "cpu" else GPU_WORKERS)
+    threads = workers or (CPU_WORKERS if chosen_device(device) == "cpu" else GPU_WORKERS)
     skipped: dict[str, dict[str, str]] = {}
     with (
         hired(partial(PairReader, perception, device), threads, ray, workers, device) as crew,

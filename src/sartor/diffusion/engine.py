@@ -11,6 +11,7 @@ from cachetools import LRUCache
 
 from sartor.arrays import Array, blur, grow, mix, shrink
 from sartor.dataset.masks import Flags, dynamic_mask, kept
+from sartor.devices import chosen_device, half_precision
 from sartor.diffusion.adapters import Adapters
 from sartor.diffusion.checkpoint import Checkpoint, read_tensors
 from sartor.diffusion.config import Config
@@ -19,14 +20,13 @@ from sartor.diffusion.finishing import colour_corrected, left_to_the_drape, shad
 from sartor.diffusion.frame import Frame, extent
 from sartor.diffusion.frozen import Frozen
 from sartor.diffusion.hints import flat_hint
-from sartor.diffusion.machine import half_precision, plan_memory
+from sartor.diffusion.machine import plan_memory
 from sartor.drape.engine import Draped
 from sartor.drape.pattern import Pattern
 from sartor.drape.sketch import sketch
 from sartor.errors import SartorError, tolerated
 from sartor.fit import Fit, check_plain, held
 from sartor.images import Photo
-from sartor.perception.network import best_device, checked_device
 from sartor.perception.person import REGION, Person
 from sartor.sampling import Sampling
 from sartor.statistics import street_statistics
@@ -84,7 +84,7 @@ class Engine:
         """Without the adapters of a `run`, it refines the drape with the public weights."""
         self.run, self._see_person = run, see_person
         self.state = Checkpoint.read(run) if run else Checkpoint(Config(), VOCABULARY, street_statistics())
-        kind = checked_device(device or best_device())
+        kind = chosen_device(device)
         self.frozen = Frozen(self.state.config.model, kind, half_precision(kind))
         plan_memory(self.frozen, device == "cpu")
         self.frozen.fetch()

@@ -17,13 +17,6 @@ SAMPLING_LOAD, DECODING_LOAD, TRAINING_LOAD = 4, 12, 24
 MOST_AT_ONCE = 8  # samples
 
 
-def half_precision(device: str) -> torch.dtype:
-    """Many CPUs have no fast half precision."""
-    if device.startswith("cuda"):
-        return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
-    return torch.float16 if device.startswith("mps") else torch.float32
-
-
 def free_bytes(device: torch.device) -> int:
     if device.type != "cuda":
         return psutil.virtual_memory().available

@@ -12,17 +12,17 @@ from accelerate import Accelerator, InitProcessGroupKwargs
 from torch import Tensor
 
 from sartor.dataset.store import MOST_HELD_OUT, PreparedSet
+from sartor.devices import chosen_device, half_precision
 from sartor.diffusion.adapters import Adapters
 from sartor.diffusion.checkpoint import FILE, Checkpoint, read_tensors
 from sartor.diffusion.denoising import context_of, loss
 from sartor.diffusion.examples import Examples, positions
 from sartor.diffusion.frozen import Frozen
-from sartor.diffusion.machine import half_precision, plan_memory
+from sartor.diffusion.machine import plan_memory
 from sartor.diffusion.monitor import Monitor
 from sartor.diffusion.run import fill_cache, split, starting_point, with_answers
 from sartor.errors import SartorError
 from sartor.files import claimed, write_json, write_text
-from sartor.perception.network import best_device, checked_device
 from sartor.work import progress
 
 MARK, CONFIG = ".sartor.run", "config.json"
@@ -48,7 +48,7 @@ def train(
     """`changes` are laid over the run's config, or over the defaults. Only the first process gets an outcome."""
     sets = [PreparedSet(folder) for folder in folders]
     state = starting_point(run, sets, changes, source)
-    model, training, kind = state.config.model, state.config.training, checked_device(device or best_device())
+    model, training, kind = state.config.model, state.config.training, chosen_device(device)
     dtype = PRECISIONS.get(training.precision) or (half_precision(kind) if kind.startswith("cuda") else torch.float32)
     accelerator = accelerator_for(kind, dtype)
     # With its index, as other threads do not share this one's current GPU.

@@ -14,7 +14,7 @@ from sartor.arrays import Array, resize
 from sartor.hub import pretrained
 from sartor.images import Photo
 from sartor.perception.layouts import PERSON
-from sartor.perception.person import AROUND_CHEST, REGION, WORKING_TORSO, Person, check_size, chosen, nobody
+from sartor.perception.person import AROUND_CHEST, REGION, WORKING_TORSO, Person, check_large_enough, chosen, nobody
 from sartor.skeleton import COCO_JOINTS, SIDES, Skeleton
 from sartor.view import View
 
@@ -74,7 +74,7 @@ class Grounded:
             person = people[chosen([(box.corners[:, 0].mean(), box.area**0.5) for box in people], photo, index)]
             joints = self.joints(image, person)
             skeleton = _completed({name: whole.to_photo(joint[:2]) for name, joint in joints.items()})
-            check_size(photo, skeleton)
+            check_large_enough(photo, skeleton)
             theirs = [
                 person,
                 *(box for box in boxes if box.word != "person" and box.shared(person) > ON_PERSON * box.area),

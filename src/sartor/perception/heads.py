@@ -10,7 +10,7 @@ from sartor.perception.edges import sharpened
 from sartor.perception.head import CELL
 from sartor.perception.layouts import HIP_RISE, PERSON
 from sartor.perception.network import Network, Reading
-from sartor.perception.person import AROUND_CHEST, EDGE_REACH, WORKING_TORSO, Person, check_size, chosen, nobody
+from sartor.perception.person import AROUND_CHEST, EDGE_REACH, WORKING_TORSO, Person, check_large_enough, chosen, nobody
 from sartor.perception.settling import settled, without_false_hair
 from sartor.skeleton import SIDE_SIGN, Skeleton, both_sides
 from sartor.view import View
@@ -109,4 +109,4 @@ def _serves_as(view: View, wanted: View) -> bool:
 def _check(photo: Photo, reading: Reading, skeleton: Skeleton) -> None:
     if reading.kinds["nobody"] > 0.5 or not in_frame(photo.pixels.shape, skeleton.at(0, 0.25)):
         raise nobody(photo)
-    check_size(photo, skeleton)
+    check_large_enough(photo, skeleton)

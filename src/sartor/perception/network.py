@@ -9,7 +9,7 @@ import torch
 from safetensors.torch import load
 
 from sartor.arrays import Array
-from sartor.errors import SartorError
+from sartor.devices import chosen_device, fast_precision
 from sartor.perception.backbone import PATCH, Backbone
 from sartor.perception.batching import Batcher
 from sartor.perception.head import Head, HeadLayout, HeadOutput
@@ -27,37 +27,13 @@ class Reading:
     summary: Array  # the backbone's mean features over all that is not background
 
 
-def best_device() -> str:
-    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
-
-
-def checked_device(device: str) -> str:
-    try:
-        torch.empty(0, device=device)
-    except (RuntimeError, AssertionError) as error:
-        raise SartorError(
-            f"There is no device {device!r} here; use cpu, or cuda or mps on a machine with one."
-        ) from error
-    return device
-
-
-def fast_precision(device: str) -> torch.dtype:
-    """The heads learned from bfloat16 features, which take half the time on a CPU that has the instructions."""
-    features = torch.cpu.get_capabilities()
-    return (
-        torch.bfloat16
-        if device == "cpu" and (features.get("avx512_bf16") or features.get("amx_bf16"))
-        else torch.float32
-    )
-
-
 class Network:
-    def __init__(self, device: str) -> None:
-        self.device, self._batcher = checked_device(device), Batcher()
-        precision = fast_precision(device)
+    def __init__(self, device: str | None) -> None:
+        self.device, self._batcher = chosen_device(device), Batcher()
+        precision = fast_precision(self.device)
         head_by_head = precision == torch.bfloat16 and not torch.cpu.get_capabilities().get("amx_bf16")
-        self.backbone = Backbone(head_by_head).to(device, precision)
-        self.heads = {layout: Head(layout).eval().to(device) for layout in (PERSON, GARMENT)}
+        self.backbone = Backbone(head_by_head).to(self.device, precision)
+        self.heads = {layout: Head(layout).eval().to(self.device) for layout in (PERSON, GARMENT)}
         for layout, head in self.heads.items():
             head.load_state_dict(load((files("sartor") / f"assets/{layout.name}.safetensors").read_bytes()))
 

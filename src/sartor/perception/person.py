@@ -82,6 +82,6 @@ def chosen(people: list[tuple[float, float]], photo: Photo, index: int | None) -
     return near[index or 0][1]
 
 
-def check_size(photo: Photo, skeleton: Skeleton) -> None:
+def check_large_enough(photo: Photo, skeleton: Skeleton) -> None:
     if skeleton.torso < LEAST_TORSO:
         raise SartorError(f"The person in {photo.name} is too small to dress or measure; use a closer or larger photo.")

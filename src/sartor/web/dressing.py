@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from fastapi import Request, Response
 
 from sartor.images import read_photo
 from sartor.pages import data_url
-from sartor.results import Result, sizes_side_by_side
+from sartor.results import Result, SizeStrip
 from sartor.saving import encoded
 from sartor.size_notes import size_notes
 from sartor.sizes import Build, parse_chart
 from sartor.sizes.size import BUILD_RANGES, check_size
-from sartor.strip import fitted
 from sartor.web import fits
 from sartor.web.schemas import DressingForm, SideBySide, TriedOn
 from sartor.web.uploads import chosen, reduced
@@ -47,9 +45,8 @@ class Dressing:
         if len(self._sizes) == 1:  # which `sartor try` writes without a caption
             picture = self._picture((results := list(self._results()))[0])
         else:
-            results = [replace(each, image=fitted(each.image), mask=fitted(each.mask)) for each in self._results()]
-            summary = {"sizes": [each.as_dict() for each in results]}
-            picture = encoded(sizes_side_by_side(results), f".{self._kind}", summary)
+            strip = SizeStrip(self._results())
+            results, picture = strip.results, encoded(strip.image, f".{self._kind}", strip.summary)
         if self._picture_alone:
             return self._alone(picture)
         sizes = [self._described(result, [line]) for result, line in zip(results, self._lines, strict=True)]
@@ -71,7 +68,7 @@ class Dressing:
             )
 
     def _picture(self, result: Result) -> bytes:
-        return encoded(result.image, f".{self._kind}", result.as_dict(), generated=result.engine != "drape")
+        return encoded(result.image, f".{self._kind}", result.as_dict(), generated=result.generated)
 
     def _alone(self, picture: bytes) -> Response:
         return Response(picture, media_type=f"image/{self._kind}")

@@ -5,12 +5,11 @@ from typing import Any, Literal
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
-from sartor.kinds import CATEGORIES, KINDS
+from sartor.kinds import NAMED_KINDS
 from sartor.results import Row
 
 SIDES = (256, 8192)  # pixels: the range of `max_side`
 MOST_SIZES = 12
-NAMED_KINDS = list(dict.fromkeys((*CATEGORIES, *KINDS)))
 
 
 class Form(BaseModel):

@@ -12,9 +12,9 @@ from transformers.utils import logging
 from sartor.arrays import Array
 from sartor.dataset.labelling.replies import REPLIES
 from sartor.dataset.labelling.run import Answer
+from sartor.devices import chosen_device, fast_precision
 from sartor.errors import SartorError
 from sartor.hub import pretrained
-from sartor.perception.network import best_device, checked_device, fast_precision
 from sartor.vocabulary import VOCABULARY
 
 FAMILY = ("idefics3", "smolvlm")  # their tokens have plain positions, which the shared pass below relies on
@@ -27,7 +27,7 @@ class Local:
     workers = 1
 
     def __init__(self, model: str, device: str | None = None) -> None:
-        self.name, self._device = model, checked_device(device or best_device())
+        self.name, self._device = model, chosen_device(device)
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
