@@ -1,70 +1,121 @@
-"""Time a try-on through Python and the command, on small and large photos: `python benchmarks/speed.py`.
+"""Time each feature through each interface, from small photos to very large ones: `python benchmarks/speed.py`.
 
-Each time is also given as a multiple of one backbone pass in the same run, which varies less between machines.
-A try-on needs three such passes: the person, the garment and the result.
+Both photos have the size, and no cache knows them. Each time is also given as a multiple of one float32 backbone pass
+in the same run, which varies less between machines.
 """
 
 import subprocess
 import sys
-import tempfile
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import partial
+from itertools import count
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
 
 import torch
 import typer
+from fastapi.testclient import TestClient
 from PIL import Image
-from rich.console import Console
-from rich.table import Table
 
-from sartor import Fit, Tailor
+import sartor.tailor
+from sartor import Build, Fit, Size, Tailor
+from sartor.drape.layers import Stage
 from sartor.perception.backbone import Backbone
 from sartor.sample import LOOKS, PERSON
+from sartor.web.app import create_app
 
-SIZES = ((384, 512), (768, 1024), (3000, 4000))
+SIZES = {"0.2": (384, 512), "0.8": (768, 1024), "12": (3000, 4000), "48": (6000, 8000)}
+STAGES = {
+    "reading": (sartor.tailor, "read_photo"),
+    "perceiving, and the body": (Tailor, "_prepared"),
+    "sewing and fills": (Stage, "prepare"),
+    "drawing": (sartor.tailor, "drape"),  # less the stage before, which it calls
+    "measuring": (Tailor, "_achieved"),
+}
+EDITS = count(1)
 
 
 def seconds(call: Callable[[], object]) -> float:
     return timeit.timeit(call, number=1)
 
 
-def unseen(path: Path, size: tuple[int, int], number: int, folder: Path) -> Path:
-    """A copy with other pixels, so that no cache knows it."""
-    image, copy = Image.open(path).resize(size), folder / f"{path.stem}-{number}.jpg"
-    image.paste((40 * number % 256, size[0] % 256, 0), (0, 0, 2, 2))
+def unseen(path: Path, size: tuple[int, int], copy: Path) -> Path:
+    image, number = Image.open(path).resize(size), next(EDITS)
+    image.paste((40 * number % 256, 7 * number % 256, 0), (0, 0, 2, 2))
+    copy.parent.mkdir(exist_ok=True)
     image.save(copy, quality=92)
     return copy
 
 
-def main(repeats: int = 3) -> None:
+def by_stage(call: Callable[[], object]) -> dict[str, float]:
+    spent = dict.fromkeys(STAGES, 0.0)
+
+    def timed(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def run(*arguments: Any, **options: Any) -> Any:
+            start = timeit.default_timer()
+            result = function(*arguments, **options)
+            spent[name] += timeit.default_timer() - start
+            return result
+
+        return run
+
+    with ExitStack() as patches:
+        for name, (owner, attribute) in STAGES.items():
+            patches.enter_context(patch.object(owner, attribute, timed(name, getattr(owner, attribute))))
+        whole = seconds(call)
+    spent["drawing"] -= spent["sewing and fills"]
+    return {"A new pair": whole} | {f"… {name}": each for name, each in spent.items()}
+
+
+def command(*arguments: object) -> float:
+    line = [sys.executable, "-m", "sartor", *map(str, arguments)]
+    return seconds(partial(subprocess.run, line, check=True, capture_output=True))
+
+
+def timings(tailor: Tailor, size: tuple[int, int], folder: Path) -> Iterator[tuple[str, float]]:
+    people, garments = (
+        [unseen(path, size, folder / kind / f"{number}.jpg") for number, path in enumerate(paths)]
+        for kind, paths in (("people", [PERSON] * len(LOOKS)), ("garments", [look.garment for look in LOOKS]))
+    )
+    dress, output = partial(tailor.try_on, people[0]), folder / "out.jpg"
+    yield from by_stage(partial(dress, garments[0])).items()
+    yield "A new fit", seconds(partial(dress, garments[0], Fit(hem=-0.2)))
+    yield (
+        "Another size",
+        seconds(partial(dress, garments[0], size=Size("M", length=62, chest=100), build=Build(height=170))),
+    )
+    yield "Two new garments as an outfit", seconds(partial(dress, garments[1:]))
+    yield "`measure`", seconds(partial(tailor.measure, people[1]))
+    files = {"person": people[2].read_bytes(), "garment": unseen(LOOKS[0].garment, size, output).read_bytes()}
+    with TestClient(create_app(tailor), "http://localhost") as client:
+        yield "A new pair by HTTP", seconds(lambda: client.post("/v1/try-on", files=files).raise_for_status())
+    pair = people[0], garments[0]
+    yield "`sartor try`", command("try", *pair, "-o", output)
+    yield "`sartor sweep`, 3 steps", command("sweep", *pair, "--vary", "hem=-0.3:0:3", "-o", output)
+    yield "`sartor batch`, 3 garments", command("batch", folder / "garments", "--person", pair[0], "-o", folder / "all")
+    yield "`sartor prepare`, 3 pairs", command("prepare", folder, "-o", folder / "set")
+
+
+def main(megapixels: list[str] = list(SIZES)) -> None:  # noqa: B006
     with torch.inference_mode():
         one_pass = partial(Backbone(), torch.zeros(1, 448, 336, 3, dtype=torch.uint8))
         unit = median(seconds(one_pass) for _ in range(7))
-    tailor = Tailor()
+    tailor, columns = Tailor(), []
     tailor.try_on(PERSON, LOOKS[0].garment)
-    table = Table("photo", "new pair", "new fit", "measure", "whole command", title=f"One backbone pass: {unit:.2f} s")
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for size in SIZES:
-            rows = []
-            for number in range(repeats):
-                pair = [unseen(path, size, number, folder) for path in (PERSON, LOOKS[number % len(LOOKS)].garment)]
-                person, garment = pair
-                calls: list[Callable[[], object]] = [
-                    partial(tailor.try_on, person, garment),
-                    partial(tailor.try_on, person, garment, Fit(hem=-0.2)),
-                    partial(tailor.measure, unseen(PERSON, size, number + repeats, folder)),
-                    partial(
-                        subprocess.check_output,
-                        [Path(sys.executable).with_name("sartor"), "try", *pair, "-o", folder / "out.jpg"],
-                    ),
-                ]
-                rows.append([seconds(call) for call in calls])
-            cells = [f"{time:.2f} s ({time / unit:.0f}x)" for time in map(median, zip(*rows, strict=True))]
-            table.add_row(f"{size[0]} x {size[1]}", *cells)
-    Console().print(table)
+    for name in megapixels:
+        with TemporaryDirectory() as folder:
+            columns.append(dict(timings(tailor, SIZES[name], Path(folder))))
+    print(
+        f"One backbone pass: {unit:.2f} s\n\n| Megapixels | {' | '.join(megapixels)} |\n|{'---|' * (len(columns) + 1)}"
+    )
+    for title in columns[0]:
+        cells = (f"{column[title]:.2f} s ({column[title] / unit:.1f})" for column in columns)
+        print(f"| {title} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

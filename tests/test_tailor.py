@@ -2,11 +2,14 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 
 from sartor import Fit, SartorError
 from sartor.arrays import grow, pick
 from sartor.drape.pattern import SHEET, Pattern
+from sartor.fit import NUMBERS, TUCKS, control_of
 from sartor.images import read_photo
 from sartor.perception.garment import see_garment
 from sartor.sample import FOLDER, PERSON
@@ -113,6 +116,40 @@ def test_the_old_top_is_gone(tailor):
     after = np.asarray(tailor.try_on(PERSON, LONG, BAREST).image).astype(int)[old]
     usual = np.median(np.asarray(Image.open(PERSON))[old], 0)
     assert (np.abs(after - usual).max(-1) < 10).mean() < 0.002
+
+
+ALLOWED = {name: st.floats(control_of(name).least, control_of(name).most) for name in NUMBERS if name != "rise"}
+
+
+@settings(max_examples=8)
+@given(st.fixed_dictionaries({}, optional=ALLOWED | {"tuck": st.sampled_from(TUCKS)}))
+def test_any_fit_keeps_the_safe_defaults_and_gives_the_same_picture_again(tailor, joints, fields):
+    try:
+        result = tailor.try_on(PERSON, LONG, Fit(**fields))
+    except SartorError as error:
+        assert "tuck" in str(error)  # which rules out some hems
+        return
+    before, after = np.asarray(Image.open(PERSON)), np.asarray(result.image)
+    changed, across = (after != before).any(-1), np.array([-0.2, -0.07, 0.07, 0.2])[:, None]
+    assert not changed[np.asarray(result.mask) == 0].any()
+    assert not changed[: int(joints["nose"][1] + 0.1 * joints.torso)].any()
+    assert pick(green(result.image), joints.at(across, np.linspace(0.28, 0.45, 8))).all()
+    red, _, blue = pick(after, joints.at(across / 2, np.linspace(1.0, 1.15, 4))).astype(int).T
+    assert (red < blue + 20).all()  # jeans or the green cloth, and never skin
+    assert (np.asarray(tailor.try_on(PERSON, LONG, Fit(**fields)).image) == after).all()
+
+
+def test_a_picture_does_not_depend_on_the_fits_before_it(tailor):
+    for fit in (Fit(hem=0.3, neck_depth=0.2), Fit(hem=-0.3, shoulder_left=0), Fit(sleeve=0.3)):
+        tailor.try_on(PERSON, SHORT, fit)
+    remembered, anew = (tailor.try_on(PERSON, SHORT, Fit(hem=-0.2), category=named) for named in (None, "top"))
+    assert remembered.image == anew.image
+
+
+def test_a_person_is_checked_without_a_garment(tailor):
+    tailor.check(PERSON)
+    with pytest.raises(SartorError, match="above the waist"):
+        tailor.check(Image.open(PERSON).crop((0, 0, 768, 480)))
 
 
 def with_a_hole():

@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import sys
 from collections import Counter
 from pathlib import Path
@@ -182,3 +183,15 @@ def test_each_of_many_people_and_each_garment_is_perceived_once(monkeypatch, tmp
     assert (outcome.pictures, list(seen.values())) == (10, [1] * 7)
     assert (results()[0]["size"], results()[0]["size_verdict"]) == ("XS", "too small at the chest")
     assert results()[0]["doubt"] and "too small at the chest" in (OUT / "index.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("named", ["run", "run/checkpoint.safetensors"])
+def test_retrained_adapters_are_drawn_again(painter, named):
+    Path("run").mkdir()
+    Path("feed.csv").write_text(FEED)
+    new = []
+    for trained_at in (1000, 1000, 2000):
+        Path("run/checkpoint.safetensors").touch()
+        os.utime("run/checkpoint.safetensors", (trained_at, trained_at))
+        new.append(batch(Path("feed.csv"), [Path("ann.png")], OUT, None, Settings(adapters=Path(named))).new)
+    assert new == [2, 0, 2]
