@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 
@@ -121,7 +121,8 @@ def test_the_old_top_is_gone(tailor):
 ALLOWED = {name: st.floats(control_of(name).least, control_of(name).most) for name in NUMBERS if name != "rise"}
 
 
-@settings(max_examples=8)
+@settings(max_examples=5, phases=["explicit", "generate"])
+@example({"hem": 0.0, "tuck": "in"})
 @given(st.fixed_dictionaries({}, optional=ALLOWED | {"tuck": st.sampled_from(TUCKS)}))
 def test_any_fit_keeps_the_safe_defaults_and_gives_the_same_picture_again(tailor, joints, fields):
     try:

@@ -1,7 +1,7 @@
 """The diffusion engine: paint a crop round the torso, and paste what should change back over the drape."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -27,7 +27,7 @@ from sartor.drape.sketch import sketch
 from sartor.errors import SartorError, tolerated
 from sartor.fit import Fit, check_plain, held
 from sartor.images import Photo
-from sartor.perception.person import REGION, Person
+from sartor.perception.person import EDGE_REACH, REGION, Person
 from sartor.sampling import Sampling
 from sartor.statistics import street_statistics
 from sartor.view import View
@@ -77,6 +77,10 @@ class _Crop:
         self.cloth = frame.of_labels(job.draped.cloth.view(np.uint8), person.view) > 0
         self.changed = frame.of(job.draped.mask) > 127
         self.kept = kept(self.regions, self.skeleton)
+        # The face and hands at the photo's own size, with a margin, as their outline may be that far off.
+        skin = grow(kept(person.labels, person.skeleton) & person.regions["skin"], EDGE_REACH * person.skeleton.torso)
+        whole = replace(frame.view, shape=frame.view.full_shape)
+        self.untouched = Frame(whole, (0, 0), whole.shape).of_labels(skin.view(np.uint8), person.view) > 0
 
 
 class Engine:
@@ -196,7 +200,7 @@ class Engine:
         share = blur(shrink(pasted, FEATHER * torso), FEATHER * torso / 2) * pasted
 
         pixels, changed, box = job.draped.pixels.copy(), job.draped.mask.copy(), crop.frame.view.box
-        share, light = crop.frame.back(share), crop.frame.back(light)
+        share, light = crop.frame.back(share) * ~crop.untouched, crop.frame.back(light)
         pixels[box] = np.clip(mix(pixels[box] * light[..., None], crop.frame.back(generated), share) + 0.5, 0, 255)
         moved = (pixels[box] != job.draped.pixels[box]).any(-1)
         changed[box] = np.maximum(changed[box], np.maximum(255 * share, moved).astype(np.uint8))

@@ -1,5 +1,6 @@
 """Make the garment for one body and one fit: each edge is put where the picture's own joints say it belongs."""
 
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -76,7 +77,8 @@ class _Sewing:
         self.block = block = block_for(
             pattern, form, styling, density, list(self.hems.values()), bool(self.with_sleeve)
         )
-        self.tube, self.cloth, self.front, self.trimmings = block.tube, block.cloth, block.front, block.trimmings
+        self.tube, self.front, self.trimmings = block.tube, block.front, block.trimmings
+        self.cloth = replace(block.cloth, folds=deepcopy(block.cloth.folds))  # tucking adds to them
         self.own_neckline, self.has_shoulders = block.neckline, block.has_shoulders
 
     def finished(self) -> Sewn:
