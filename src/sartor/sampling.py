@@ -24,7 +24,7 @@ class Sampling:
     seed: int = 0  # of the first sample; the next has the next number
     steps: int = 30
     guidance: float = 2.0  # 1 is none
-    guided: float = 0.5  # the share of the steps, from the first, that are guided; each costs twice as much
+    guided: float = 0.8  # the share of the steps, from the first, that are guided; each costs twice as much
     reuse: int = 2  # steps that share one pass through the UNet's deep levels
     fast: bool = False  # 8 unguided steps with a LoRA, in place of the four settings above
     compile: bool = False  # with torch.compile, which delays the first picture
