@@ -5,14 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from sartor.arrays import Array, connected_to, distance_to, grow
+from sartor.arrays import Array, blur, connected_to, distance_to, grow, matte
 from sartor.drape.wearer import WAISTBAND, Wearer
+from sartor.kinds import SEAT
 from sartor.perception.legwear import tights
 
 TUCKED_AWAY = 0.04  # torso lengths of a dress that are kept below a new waistband
 DRAWS_IN = 0.55  # inward for each unit down, of a dress above that waistband
 SHORTENED = 1.03  # the level at which a top that would hide a new bottom ends
 ON_LEGS = 0.04  # torso lengths from the fitted ones
+STRAYS, ANKLE = 0.15, 0.05  # torso lengths: how far a painted leg may lie outside the old clothes, and where that ends
 BORDER, ALIKE = 0.12, 0.07  # torso lengths to each side of one, and colours on a scale of 0 to 1
 
 
@@ -78,6 +80,22 @@ class Changing(Wearer):
     @cached_property
     def kept_tights(self) -> Array:
         return tights(self.person) & (self.stand_off < ON_LEGS) & self.change.bottom
+
+    @cached_property
+    def shown_legs(self) -> Array:
+        """What painted legs must join, bare or in tights."""
+        return (self.legs | self.kept_tights) & self.change.bottom
+
+    @cached_property
+    def hidden_legs(self) -> Array:
+        """A matte of the fitted legs where old clothes hid the real ones. The clothes' outline must not notch them."""
+        if not (self.change.bottom and self.person.shows_knees):
+            return np.zeros(self.shape, np.float32)
+        away, rows = distance_to(self.old), np.arange(self.shape[0])[:, None]
+        stays = self.shown_legs | self.kept_top | self.person.regions["shoes"]
+        hidden = away < np.minimum(distance_to(stays), STRAYS * self.torso)
+        hidden &= (self.down > 1 + SEAT) & (rows < self.person.skeleton.between("ankle")[1] - ANKLE * self.torso)
+        return blur(hidden, 0.01 * self.torso) * matte(self.trunk.covered, 2.0)
 
     @cached_property
     def hosed(self) -> Array:

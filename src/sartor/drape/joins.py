@@ -22,7 +22,6 @@ from sartor.drape.limbs import Limb
 
 # In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
 ON_ARM, ON_HAND, ON_NECK = (0.03, 0.09), (0.008, 0.04), (0.006, 0.04)
-ON_LEG = (0.07, 0.24)
 ROUNDING = 0.025  # of the step between a fitted arm's outline and the real one's
 SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be from the fitted one
 FINGER = 0.026  # anything thinner on the fitted hand is left out
@@ -92,7 +91,7 @@ def _past_sleeve(wearer: Changing, side: str, wrist: float) -> Array:
 
 
 def neck_join(wearer: Changing, painted: Array) -> Array:
-    """How much of the `painted` body is laid over the real skin of the neck, chest, waist and legs."""
+    """How much of the `painted` body is laid over the real skin of the neck, chest and waist."""
     skin, torso = wearer.person.regions["skin"], wearer.torso
     arms = np.any([limb.skin & (limb.along > ARM_STARTS) for limb in wearer.limbs.values()], 0)
     away = distance_to(wearer.old & wearer.whole.covered) / torso
@@ -108,8 +107,5 @@ def neck_join(wearer: Changing, painted: Array) -> Array:
     )
     collar = connected_to(odd, grow(wearer.old_top, 3))
     away = np.minimum(away, distance_to(collar) / torso)
-    # A hem casts a long shadow on the legs, where a trouser cuff casts none on the feet.
-    under_hem = wearer.change.bottom * smoothstep(1.1, 1.25, wearer.down) * smoothstep(2.5, 2.3, wearer.down)
-    start, end = (neck + (leg - neck) * under_hem for neck, leg in zip(ON_NECK, ON_LEG, strict=True))
-    inside |= (under_hem > 0) & wearer.whole.covered & ~arms
-    return blur(np.maximum(smoothstep(end, start, away) * inside, grow(collar, 2)), 1.0) * (grow(skin, 1) & ~arms)
+    over = blur(np.maximum(smoothstep(ON_NECK[1], ON_NECK[0], away) * inside, grow(collar, 2)), 1.0)
+    return over * (grow(skin, 1) & ~arms & ~grow(wearer.shown_legs, 1))

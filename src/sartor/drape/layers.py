@@ -14,6 +14,7 @@ from sartor.drape.changing import Change, Changing
 from sartor.drape.foreground import Arms, always_in_front, bare_arms, firm, staying
 from sartor.drape.form import Form
 from sartor.drape.joins import arm_join, neck_join
+from sartor.drape.leg_join import leg_join
 from sartor.drape.light import estimate_light
 from sartor.drape.pockets import pocket_mouths
 from sartor.drape.render import TORSO_PIECE, Layout
@@ -67,13 +68,13 @@ class Stage:
         self._background, self._stays = underneath.background(wearer, traces), staying(wearer)
         self._always, tint = always_in_front(wearer)
         self._untinted, self._tinted = wearer.person.picture - tint, np.abs(tint) @ np.ones(3, np.float32) > 0.04
-        self._traces = traces | self._tinted
+        self._traces = traces | self._tinted | (wearer.hidden_legs > 0.05)
         return None if wearer.change.bottom else underneath.trousers(wearer, self.light)
 
     def _paint_skin(self) -> None:
-        self._skin = painted_skin(self.wearer, self.light)
+        self._skin, on_legs = leg_join(self.wearer, painted_skin(self.wearer, self.light))
         self._arms = {side: arm_join(self.wearer, side) for side in SIDES}
-        joins = [neck_join(self.wearer, self._skin), *(join.over for join in self._arms.values())]
+        joins = [neck_join(self.wearer, self._skin), on_legs, *(join.over for join in self._arms.values())]
         self._join = np.maximum.reduce(joins)
 
     def layers(self, layout: Layout, cuffs: dict[str, float], hems: dict[str, float]) -> Layers:
@@ -117,7 +118,7 @@ class Stage:
         wearer = self.wearer
         level = min(wearer.person.skeleton.along_leg(side, hems[side] - UNDER_HEM)[1] for side in SIDES)
         above = np.arange(wearer.shape[0])[:, None] < level
-        return (wearer.legs | wearer.kept_tights | wearer.person.regions["shoes"]) & above & wearer.change.bottom
+        return (wearer.shown_legs | wearer.person.regions["shoes"]) & above & wearer.change.bottom
 
     def _hidden(self, arms: Arms, layout: Layout) -> Array:
         """What was behind the old clothes, from the back to the front."""
@@ -131,7 +132,8 @@ class Stage:
         wearer = self.wearer
         if below is None:
             skin = underneath.shod(wearer, self._skin, self.light)
-            fill = mix(self._background, skin, matte(wearer.trunk.covered, 2.0) * wearer.paintable)
+            body = np.maximum(matte(wearer.trunk.covered, 2.0) * wearer.paintable, wearer.hidden_legs)
+            fill = mix(self._background, skin, body)
             return fill if wearer.change.top else mix(fill, *underneath.top_run_on(wearer))
         trousers, below_waist = below
         thighs = (wearer.down > 1 + SEAT) & grow(wearer.legs, BARE_THIGH * wearer.torso)
@@ -156,11 +158,12 @@ class Stage:
     def _slivers(self, layout: Layout, arms: Arms) -> Array:
         """Thin strips of skin outside a shoulder that the cloth is meant to cover."""
         wearer, width = self.wearer, SLIVER * self.wearer.torso
-        skin = wearer.person.regions["skin"] | (arms.shown > 0.5) | (wearer.trunk.covered & wearer.old_top)
+        by_old_top = self._traces & wearer.change.top
+        skin = wearer.person.regions["skin"] | (arms.shown > 0.5) | (grow(wearer.trunk.covered, 2) & by_old_top)
         showing = skin & ~arms.sleeved & ~layout.covered
         thin = showing & ~grow(shrink(showing, width), 2.5 * width)
         outside = ~(wearer.whole.covered | skin | layout.covered | wearer.person.mask("hair", "other"))
-        shoulders = (np.abs(wearer.down) < 0.2) & (np.abs(wearer.across) > 0.16)
+        shoulders = (wearer.down > -0.3) & (wearer.down < 0.2) & (np.abs(wearer.across) > 0.16)
         return thin & shoulders & grow(layout.covered, 2.5 * width) & grow(outside, 2.5 * width)
 
 

@@ -10,9 +10,11 @@ from sartor.arrays import (
     continued,
     distance_to,
     extended,
+    in_frame,
     local_mean,
     mix,
     nearest_in,
+    pick,
     pixel_grid,
     remap,
     resize,
@@ -22,27 +24,38 @@ from sartor.arrays import (
 )
 
 RADIUS = 3  # pixels, of a patch
-SEARCH_TORSO = 170  # pixels: patches are matched at this size, and copied at any
+SEARCH_TORSO, SCENERY_TORSO = 170, 100  # pixels: patches are matched at this size, and copied at any
 COARSEST_TORSO = 35  # pixels
 PLAIN = 0.012  # a source whose detail is fainter than this is only mirrored
+UNMARKED = 0.02  # unless it is scenery with marks as strong as this, whose mirror images would be litter
 GRAIN = 0.035  # torso lengths: the coarsest detail that is mirrored
 RUN_ON = 0.25  # torso lengths
+MARKS_RUN_ON, ROW_CELL, ROW_REACH = 0.12, 0.08, 0.4  # torso lengths
+ALIKE = 0.2  # summed over the channels
+SEAM_COST = 0.0003  # squared colour difference for each neighbour that is copied from elsewhere
 ACROSS, DOWN = (1.0, 0.0), (0.0, 1.0)
+LIGHT_SPAN = 12  # pixels, at the size of the search
+MOST_STEP = 0.05  # in tone, on a scale of 0 to 1: more is an edge in the scene
 ROUNDS = 3
+BLOCK = 14  # pixels, at the coarsest size
 TEXTURE_SAY = 2.5  # how much a patch's grain counts beside its colour; without it, smooth patches always win
 STRAY_COST = 0.12  # squared colour difference for a patch taken a torso length off the preferred line
 
 
-def patched(picture: Array, known: Array, hole: Array, torso: float, along: tuple[float, float]) -> Array:
+def patched(
+    picture: Array, known: Array, hole: Array, torso: float, along: tuple[float, float], scenery: bool = False
+) -> Array:
     """`picture` where it is `known`, patches of that in `hole`, and a mirror image elsewhere.
 
     Patches come for choice from the direction `along`: seams run down, and horizons across.
+    `scenery` has wide holes and uneven light, so it is copied in larger blocks, and relit.
     """
     mirrored, hole = continued(picture, known, GRAIN * torso), hole & ~known
     if not (hole.any() and known.any()):
         return mirrored
-    zoom = min(SEARCH_TORSO / torso, 1.0)
-    guess = _first_guess(mirrored, known, zoom, torso)
+    search = SCENERY_TORSO if scenery else SEARCH_TORSO
+    zoom = min(search / torso, 1.0)
+    guess = _first_guess(mirrored, known, zoom, torso, scenery)
     levels: list[tuple[Array, Array, Array]] = []
     while zoom * torso > COARSEST_TORSO or not levels:
         level = _level(guess, known, hole, zoom)
@@ -50,25 +63,52 @@ def patched(picture: Array, known: Array, hole: Array, torso: float, along: tupl
             break
         levels.append(level)
         zoom /= 2
-    if not levels or levels[0][0][..., 3][levels[0][2] & _near(levels[0][1], 12)].mean() < TEXTURE_SAY * PLAIN:
+    if not levels:
+        return mirrored
+    grain = levels[0][0][..., 3][levels[0][2] & _near(levels[0][1], 12)] / TEXTURE_SAY
+    if grain.mean() < PLAIN and (not scenery or np.quantile(grain, 0.98) < UNMARKED):
         return mirrored
 
-    offsets = None
+    offsets, seam = None, SEAM_COST * scenery
     for depth, (colours, wanted, sources) in reversed(list(enumerate(levels))):
         pixels, grid = np.argwhere(wanted), pixel_grid(wanted.shape)
         field = nearest_in(sources)
         if offsets is not None:
             field = remap(field, grid + _enlarged(offsets, wanted.shape), cv2.INTER_NEAREST)
             colours = _voted(colours, wanted, pixels, field.astype(np.int32), RADIUS, 1)
-        matches, stray = field.astype(np.int32), STRAY_COST * 2**depth / min(SEARCH_TORSO, torso)
+        elif scenery:
+            field = _shifted(field, sources, grid)
+        matches, stray = field.astype(np.int32), STRAY_COST * 2**depth / min(search, torso)
         for number in range(ROUNDS + 2 * depth - 1):
-            _improve(colours, wanted, sources, pixels[:: (-1) ** number].copy(), matches, along, stray, number)
+            _improve(colours, wanted, sources, pixels[:: (-1) ** number].copy(), matches, along, stray, seam, number)
             colours = _voted(colours, wanted, pixels, matches, RADIUS, 1)
         offsets = (matches - grid).astype(np.float32)
     assert offsets is not None
     field = pixel_grid(hole.shape) + _enlarged(offsets, hole.shape)
-    step = max(round(torso / SEARCH_TORSO), 1)
-    return _voted(mirrored, hole, np.argwhere(hole), np.rint(field).astype(np.int32), step, step)
+    step = max(round(torso / search), 1)
+    filled = _voted(mirrored, hole, np.argwhere(hole), np.rint(field).astype(np.int32), step, step)
+    if not scenery:
+        return filled
+    relit = _relighting(resize(filled, wanted.shape), wanted, _sure(known, wanted.shape), offsets)
+    return filled + resize(relit, hole.shape) * hole[..., None]
+
+
+def _relighting(filled: Array, hole: Array, known: Array, offsets: Array) -> Array:
+    """What gives patches the light of their new place. A step in tone would show as a ghost of the old clothes."""
+    light = blur(spread(filled, known), LIGHT_SPAN)
+    change = blur((light - remap(light, pixel_grid(hole.shape) + offsets)).clip(-MOST_STEP, MOST_STEP), 1.0)
+    step = local_mean(filled, known, 2.0) - local_mean(filled + change, hole, 2.0)
+    rim = hole & _near(known, 1) & (strongest(np.abs(step)) < MOST_STEP)
+    return change + spread(step * rim[..., None], rim | (distance_to(known) > LIGHT_SPAN))
+
+
+def _shifted(nearest: Array, sources: Array, grid: Array) -> Array:
+    """Matches that start as whole blocks from one side. Many pixels that start on one patch end as streaks."""
+    field, steps = nearest, np.arange(sources.shape[1] // 2, 0, -BLOCK)
+    for step in np.outer(steps, [1, -1]).ravel():
+        there = grid + np.array([step, 0], np.float32)
+        field = np.where((pick(sources, there) & in_frame(sources.shape, there))[..., None], there, field)
+    return field
 
 
 def _sure(known: Array, shape: tuple[int, ...]) -> Array:
@@ -76,12 +116,27 @@ def _sure(known: Array, shape: tuple[int, ...]) -> Array:
     return resize(known.view(np.uint8) * np.uint8(255), shape) > 242
 
 
-def _first_guess(mirrored: Array, known: Array, zoom: float, torso: float) -> Array:
+def _first_guess(mirrored: Array, known: Array, zoom: float, torso: float, scenery: bool) -> Array:
     """At the size of the search, which keeps to it. So it must meet the known pixels without a step."""
     shape = tuple(max(round(side * zoom), 1) for side in known.shape)
     small, sure = resize(mirrored, shape), _sure(known, shape)
-    away = smoothstep(0, RUN_ON * torso * zoom, distance_to(sure))
-    return np.where(sure[..., None], small, mix(blur(extended(small, sure), 0.015 * torso * zoom), small, away))
+    far, run_on = (_usual_in_rows(small, sure, torso * zoom), MARKS_RUN_ON) if scenery else (small, RUN_ON)
+    away = smoothstep(0, run_on * torso * zoom, distance_to(sure))
+    return np.where(sure[..., None], small, mix(blur(extended(small, sure), 0.015 * torso * zoom), far, away))
+
+
+def _usual_in_rows(picture: Array, known: Array, torso: float) -> Array:
+    """The commonest colour to the left and right of each pixel. A kerb runs on behind a person; a stain does not."""
+    shape = (max(len(known) // 2, 1), max(round(known.shape[1] / (ROW_CELL * torso)), 1))
+    weight = resize(known.astype(np.float32), shape)
+    cells = resize(picture * known[..., None], shape) / (weight[..., None] + 1e-6)
+    apart = np.abs(np.subtract.outer(*[np.arange(shape[1], dtype=np.float32)] * 2)) * ROW_CELL
+    say = weight[:, None, :] / (apart + ROW_REACH) ** 3
+    unlike = np.abs(cells[:, :, None] - cells[:, None]).sum(-1)
+    # A cell counts for more the more of its neighbours are like it.
+    say = say * (say @ np.exp(-np.square(unlike / ALIKE))) ** 2
+    usual = say @ cells / (say.sum(-1, keepdims=True) + 1e-20)
+    return resize(spread(usual, np.broadcast_to(weight.max(1, keepdims=True) > 0.5, shape)), known.shape)
 
 
 def _near(mask: Array, pixels: int) -> Array:
@@ -128,6 +183,7 @@ def _improve(
     matches: Array,
     along: tuple[float, float],
     stray: float,
+    seam: float,
     seed: int,
 ) -> None:
     """Each pixel tries its own match, those of the two neighbours before it, and ever nearer random ones."""
@@ -146,7 +202,12 @@ def _improve(
                 reach = reach // 3 + 1
             if 0 <= v < height and 0 <= u < width and sources[v, u]:
                 cost = abs((u - x) * along[1] - (v - y) * along[0]) + 0.1 * (abs(u - x) + abs(v - y))
-                cost *= stray * (2 * RADIUS + 1) ** 2
+                cost *= stray
+                for down, across in ((0, 1), (1, 0), (0, -1), (-1, 0)):
+                    row, column = min(max(y + down, 0), height - 1), min(max(x + across, 0), width - 1)
+                    parts = matches[row, column, 0] != u + across or matches[row, column, 1] != v + down
+                    cost += seam * (parts and wanted[row, column])
+                cost *= (2 * RADIUS + 1) ** 2
                 cost += _difference(colours, x, y, u, v, best - cost)
                 if cost < best:
                     best, matches[y, x, 0], matches[y, x, 1] = cost, u, v

@@ -14,7 +14,6 @@ from sartor.arrays import (
     mix,
     shrink,
     smoothstep,
-    spread,
     strongest,
     unit,
 )
@@ -33,6 +32,7 @@ THROAT_REACH = 0.14  # the same, from the throat
 LIGHTER, LIGHTER_OUTDOORS = np.array([0.0, 0.025, 0.02]), np.array([0.08, 0.15, 0.16])
 USUAL_REDNESS = ((0.25, 0.75), (0.32, 0.16))  # two lightnesses of skin, and the log of red over green at each
 RUDDY_SAY = 0.6  # of any more redness is taken out
+LEG_SHADE, REAR_SHADE = 0.08, 0.22  # legs see less of the sky than a face does, and one behind the other still less
 BONINESS = 0.65  # of the relief of a thin person
 GLOSS = (0.1, 0.17)  # the least and the most
 MATT = np.float32(0.6)  # the share of that which tights take away
@@ -58,7 +58,7 @@ def _hosed(wearer: Changing, skin: Array, form: Array) -> Array:
     tights = shrink(wearer.kept_tights, 0.012 * wearer.torso)
     if not tights.any():
         return skin
-    colour = spread(local_mean(wearer.person.picture, tights, 0.05 * wearer.torso), tights) * form[..., None]
+    colour = np.median(wearer.person.picture[tights], 0) * (form / np.median(form[tights]))[..., None]
     return mix(skin, colour, blur(wearer.hosed, 1))
 
 
@@ -113,6 +113,9 @@ def _form(wearer: Changing, light: Light) -> tuple[Array, Array]:
     )
     hands = blur(whole.spread(body_model().share("left_wrist", "right_wrist")[:, None])[..., 0], 0.015 * torso)
     form += 0.6 * hands * (ROUGH_SHADING - form)  # which way a fitted hand faces is a guess
+    if wearer.change.bottom:
+        form *= 1 - LEG_SHADE * smoothstep(1.0, 1.4, wearer.down) * (whole.depth == wearer.trunk.depth)
+        form *= 1 - REAR_SHADE * whole.spread(wearer.rear_leg[:, None])[..., 0]
     bones = _bones(wearer)
     form += light.on_folds(bones, torso, np.eye(2)) - hollow - under_head - under_hair - by_trunk
     down, across = np.gradient(bones * torso)

@@ -32,6 +32,7 @@ PLAIN_TROUSERS = np.array([0.13, 0.15, 0.2], np.float32)  # for when the photo s
 PLAIN_SHOES = np.array([0.12, 0.11, 0.11], np.float32)
 # In torso lengths.
 SHOE_TOP = 0.045  # below the ankle
+ON_FLOOR = 0.05  # how far the shadow of a hem that sweeps the floor reaches
 RIM = 0.014  # erased round the old top, so that no trace of it stays
 PALE_RIM = 0.03  # erased where the background is, against which the edge of a pale top is hard to find
 FRINGE, THINLY = 0.12, 0.25  # how far threads stray, and the most of the background that they cover
@@ -55,6 +56,9 @@ def traces(wearer: Changing) -> Array:
     threads = behind & (odd > LIKE_BACKGROUND) & (like_cloth < odd)
     threads &= (local_mean(threads, behind, reach) < THINLY) & (away < FRINGE * wearer.torso)
     halo = (away < np.maximum(RIM * wearer.torso + HALO, reach * alike)) | grow(threads, 2)
+    if wearer.change.bottom:
+        low = np.arange(len(away))[:, None] > wearer.person.skeleton.between("ankle")[1] + SHOE_TOP * wearer.torso
+        halo |= low & (away < ON_FLOOR * wearer.torso) & ~grow(wearer.person.regions["shoes"], 0.02 * wearer.torso)
     return (away <= RIM * wearer.torso + 1) | (halo & behind)
 
 
@@ -63,10 +67,10 @@ def background(wearer: Changing, erased: Array) -> Array:
     known = shrink(person.regions["background"], 0.012 * wearer.torso + 1) & ~grow(erased, 1)
     if not known.any():
         return np.full_like(person.picture, 0.9)
-    hole = grow(wearer.old | wearer.kept_tights | (wearer.legs & wearer.change.bottom), 0.12 * wearer.torso) & ~shrink(
+    hole = grow(wearer.old | wearer.shown_legs, 0.12 * wearer.torso) & ~shrink(
         wearer.trunk.covered, 0.15 * wearer.torso
     )
-    fill = patched(person.picture, known, hole, wearer.torso, ACROSS)
+    fill = patched(person.picture, known, hole, wearer.torso, ACROSS, scenery=True)
     hair = shrink(person.regions["hair"], 2) & ~grow(wearer.trunk.covered, 2) & (wearer.down > -0.45)
     if hair.sum() < 50:
         return fill
@@ -150,7 +154,7 @@ def shod(wearer: Changing, skin: Array, light: Light) -> Array:
     below = maps[..., 0] - body.rest_marks["left_ankle"][1] - SHOE_TOP - 0.3 * np.clip(-maps[..., 1], 0, 0.1)
     colour = np.median(wearer.person.picture[shoes], 0) if shoes.sum() > 30 else PLAIN_SHOES
     leather = shaded(np.broadcast_to(colour, skin.shape), light.on(blur(maps[..., 2:], 0.015 * wearer.torso)) ** 2)
-    return mix(skin, leather, smoothstep(-0.005, 0.005, below) * ~grow(wearer.legs, 0.08 * wearer.torso))
+    return mix(skin, leather, smoothstep(-0.005, 0.005, below) * ~grow(wearer.legs, 0.14 * wearer.torso))
 
 
 def seat(wearer: Changing) -> Array:

@@ -17,6 +17,7 @@ from sartor.arrays import (
     smoothstep,
 )
 from sartor.body.fitting import fit_body
+from sartor.body.landing import THIGH
 from sartor.body.legs import with_legs_placed
 from sartor.body.lost_joints import hand_shows, with_lost_joints_guessed
 from sartor.body.model import body_model
@@ -27,13 +28,14 @@ from sartor.drape.strays import with_strays_joined
 from sartor.kinds import KINDS
 from sartor.perception.legwear import with_legwear_settled
 from sartor.perception.person import Person
-from sartor.skeleton import SIDES
+from sartor.skeleton import SIDE_SIGN, SIDES
 
 WAISTBAND = 0.8  # torso lengths below the shoulders, where the old top hides it
 SKIRT_FLARE = 0.6  # outward for each unit down: the most that what is left of a dress stands off the body
 LEAST_TROUSERS = 0.03  # square torso lengths
 HANDS_BACK = 0.5  # torso lengths
 NARROWEST_SKIRT = 0.58  # torso lengths
+LEGS_TOUCH, STRIDE = 0.1, 0.3  # torso lengths between two knees or ankles: across, and then in depth
 OLD_SLEEVE = 0.04  # torso lengths round the fitted arm
 
 
@@ -64,7 +66,18 @@ class Wearer:
         for side, share in body_model().arm_share.items():
             along = self.body.arm(side).distance(self.body.rest)
             vertices[:, 2] += self.stances[side].order(self.body, side, along) * smoothstep(0.2, 0.8, share)
+        vertices[:, 2] += self.body.scale * self.rear_leg * STRIDE
         return vertices
+
+    @cached_property
+    def rear_leg(self) -> Array:
+        """Each vertex's share in a leg that passes behind the other. At one depth, the two would melt together."""
+        skeleton, (x, y) = self.person.skeleton, self.body.rest[:, :2].T
+        knees, ankles = (skeleton[f"left_{joint}"][0] - skeleton[f"right_{joint}"][0] for joint in ("knee", "ankle"))
+        if not self.person.shows_knees or min(knees, ankles) > LEGS_TOUCH * self.torso:
+            return np.zeros(len(x))
+        rear = max(SIDES, key=lambda side: self.body.marks[f"{side}_ankle"][2] - 2 * skeleton[f"{side}_ankle"][1])
+        return (SIDE_SIGN[rear] * x > 0) * (body_model().either_arm < 0.1) * smoothstep(THIGH, 2.2, y)
 
     def _raster(self, part: Array) -> Raster:
         faces = body_model().faces

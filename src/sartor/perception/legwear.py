@@ -36,11 +36,12 @@ WIDE_HEM, LEAST_SHOE = 0.62, 0.003  # across both ankles, and square
 BOTH_SHOES, TOE = 0.27, 0.08  # across them at the least, and how far to the side of its ankle a toe may show
 STEP = 0.06  # above and below a hem
 WIDEST_TIGHTS = 0.48  # both legs together, below the knees
+WIDE_AT_KNEES = 0.66  # across both: wider cloth does not show where they are
 BARE_KNEES = 0.05  # square
 
 SUDDEN = 1.6  # the ratio of a skirt's width to that of the legs below it, at the least
 DARKEST_TROUSERS = 0.24  # lightness, on a scale of 0 to 1: what is paler is not taken for tights
-HIDDEN_KNEE_SAY = 0.3  # of the bend that the head sees in a leg under a coat or a dress
+HIDDEN_KNEE_SAY = 0.3  # of the bend that the head sees in a leg under a coat, a dress or wide cloth
 
 
 def with_legwear_settled(person: Person) -> Person:
@@ -65,7 +66,7 @@ def with_legwear_settled(person: Person) -> Person:
         move(grow(doubted, 2), ("top",), "dress" if person.regions["dress"].any() else "bottom")
 
     # A boot is one piece up to its top, though black leather and black tights look alike.
-    shins = {side: _shin_x(person, side) for side in SIDES}
+    shins = {side: shin_x(person, side) for side in SIDES}
     for side in SIDES:
         own = np.abs(grid[..., 0] - shins[side]) <= np.abs(grid[..., 0] - shins[other_side(side)])
         leg = own & (down > KNEES) & person.mask("shoes", "bottom")
@@ -81,6 +82,10 @@ def with_legwear_settled(person: Person) -> Person:
     scraps = skin & ~large_pieces(skin, RIP * skeleton.torso**2) & (down > 1.2)
     scraps &= ~connected_to(scraps, grow(shoes, 0.05 * skeleton.torso) | hands | (down > KNEES + 0.7))
     move(grow(connected_to(scraps, grow(person.mask("bottom", "dress"), 2)), 2), ("skin",), "bottom")
+    # A speck of "background" amid the legwear is mostly cloth of the ground's colour.
+    specks = person.regions["background"] & ~large_pieces(person.regions["background"], RIP * skeleton.torso**2 / 2)
+    specks &= (down > 1.2) & ~connected_to(specks, grow(skin | shoes | person.regions["other"], 2))
+    move(grow(connected_to(specks, grow(person.regions["bottom"], 2)), 1), ("background",), "bottom")
     person = replace(person, chances=chances)
     return _with_knees_in_line(_with_ankles_apart(_with_feet_in_shoes(_with_feet_on_the_floor(person))))
 
@@ -113,19 +118,26 @@ def tights(person: Person) -> Array:
         and np.median(lightness(person.picture[legs])) < DARKEST_TROUSERS
         and bare.sum() < BARE_KNEES * skeleton.torso**2
     )
-    return legs & bool(worn)
+    if not worn:
+        return np.zeros_like(legs)
+    # A paler piece among them is the end of a skirt.
+    return legs & ~grow(
+        large_pieces(legs & (lightness(person.picture) > 1.6 * DARKEST_TROUSERS), RIP * skeleton.torso**2), 3
+    )
 
 
 def _with_knees_in_line(person: Person) -> Person:
     skeleton, joints = person.skeleton, {}
     for side in SIDES:
         hip, knee, ankle = (skeleton[f"{side}_{joint}"] for joint in ("hip", "knee", "ankle"))
-        if pick(person.mask("top", "dress"), knee) and in_frame(person.picture.shape, ankle):
+        row = person.regions["bottom"][int(np.clip(knee[1], 0, len(person.picture) - 1))]
+        hidden = pick(person.mask("top", "dress"), knee) or row.sum() > WIDE_AT_KNEES * skeleton.torso
+        if hidden and in_frame(person.picture.shape, ankle):
             joints[f"{side}_knee"] = mix((hip + ankle) / 2, knee, np.array([HIDDEN_KNEE_SAY, 1]))
     return replace(person, skeleton=replace(skeleton, joints=skeleton.joints | joints))
 
 
-def _shin_x(person: Person, side: str) -> Array:
+def shin_x(person: Person, side: str) -> Array:
     """(rows, 1): the leg's x at each row of the picture."""
     leg = person.skeleton.along_leg(side, np.linspace(0, 2.5, 26))
     return np.interp(np.arange(len(person.picture)), np.maximum.accumulate(leg[:, 1]), leg[:, 0])[:, None]
