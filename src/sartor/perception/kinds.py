@@ -16,6 +16,7 @@ NOTCH_SAYS = (1.3, -2.5)  # the log odds of a skirt against shorts among the tra
 SLEEVES = [GARMENT.regions.index(name) for name in ("left_sleeve", "right_sleeve")]
 LONG_SLEEVES = 0.08  # of a dress's area, at the least
 SURELY_NO_COAT = 2.0  # log odds. A long coat looks like a dress, and only a dress takes the trousers off
+SURELY_BOTTOM = 0.9  # a chance. Below it, sleeves decide; above it, they are the flare of a skirt
 
 
 @cache
@@ -28,8 +29,10 @@ def kind_of(reading: Reading, named: str | None = None) -> str:
     scores = dict(zip(KINDS, reading.summary @ _layer()["weights"] + _layer()["bias"], strict=True))
     scores["skirt"] += NOTCH_SAYS[_notch(reading.regions[..., 0] < 0.5) > NOTCH]
     categories = reading.kinds | {"top": reading.kinds["top"] + reading.kinds["flat top"]}
-    kind = max(kinds_named(named or max(CATEGORIES, key=categories.__getitem__)), key=scores.__getitem__)
     sleeved = reading.regions[..., SLEEVES].sum() > LONG_SLEEVES * (1 - reading.regions[..., 0]).sum()
+    if sleeved and categories["bottom"] < SURELY_BOTTOM:
+        categories["bottom"] = 0
+    kind = max(kinds_named(named or max(CATEGORIES, key=categories.__getitem__)), key=scores.__getitem__)
     doubtful = kind == "dress" and not named and scores["dress"] - scores["coat"] < SURELY_NO_COAT
     return "coat" if doubtful and sleeved else kind
 
