@@ -175,7 +175,7 @@ def test_a_shallow_call_after_a_whole_one_gives_the_same_even_once_guidance_ends
 
 
 @pytest.mark.parametrize(
-    ("sampling", "passes"), [({"guided": 1, "reuse": 1}, 60), ({}, 23), ({"fast": True}, 8)], ids=str
+    ("sampling", "passes"), [({"guided": 1, "reuse": 1}, 60), ({}, 27), ({"fast": True}, 8)], ids=str
 )
 def test_how_many_whole_passes_a_picture_takes(models, sampling, passes):
     (frozen, adapters, inputs), sampling, sizes = built(), Sampling(**sampling), []
