@@ -27,7 +27,7 @@ from sartor.drape.sketch import sketch
 from sartor.errors import SartorError, tolerated
 from sartor.fit import Fit, check_plain, held
 from sartor.images import Photo
-from sartor.perception.person import EDGE_REACH, REGION, Person
+from sartor.perception.person import CLOTHES, EDGE_REACH, REGION, Person
 from sartor.sampling import Sampling
 from sartor.statistics import street_statistics
 from sartor.view import View
@@ -179,7 +179,7 @@ class Engine:
         with tolerated():
             person = self._see_person(Photo("the sample", generated))
             whole = Frame(View.whole(generated.shape), (0, 0), generated.shape[:2])
-            top, clothed = person.mask("top", "dress"), person.mask("top", "dress", "bottom")
+            top, clothed = person.mask("top", "dress"), person.mask(*CLOTHES)
             return whole.of_labels(top.view(np.uint8), person.view) > 0, whole.of_labels(
                 clothed.view(np.uint8), person.view
             ) > 0

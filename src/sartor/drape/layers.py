@@ -57,10 +57,10 @@ class Stage:
         if self._is_ready:
             return beside()
         with ThreadPoolExecutor(2) as pool:
-            trousers, skin = pool.submit(self._fill_behind), pool.submit(self._paint_skin)
+            trousers, joins = pool.submit(self._fill_behind), pool.submit(self._paint_skin)
             made = beside()
-        skin.result()
-        self._body, self._is_ready = self._bare_body(trousers.result()), True
+        below, join = trousers.result(), joins.result()
+        self._body, self._join, self._is_ready = self._bare_body(below), join * (1 - self._always), True
         return made
 
     def _fill_behind(self) -> tuple[Array, Array] | None:
@@ -71,11 +71,11 @@ class Stage:
         self._traces = traces | self._tinted | (wearer.hidden_legs > 0.05)
         return None if wearer.change.bottom else underneath.trousers(wearer, self.light)
 
-    def _paint_skin(self) -> None:
+    def _paint_skin(self) -> Array:
         self._skin, on_legs = leg_join(self.wearer, painted_skin(self.wearer, self.light))
         self._arms = {side: arm_join(self.wearer, side) for side in SIDES}
         joins = [neck_join(self.wearer, self._skin), on_legs, *(join.over for join in self._arms.values())]
-        self._join = np.maximum.reduce(joins)
+        return np.maximum.reduce(joins)
 
     def layers(self, layout: Layout, cuffs: dict[str, float], hems: dict[str, float]) -> Layers:
         wearer, picture, torso = self.wearer, self._untinted, self.wearer.torso
@@ -92,7 +92,7 @@ class Stage:
         gussets = self._gussets(layout, cuffs)
         unwanted = arms.sleeved | slivers | gussets | self._legs_inside(hems)
         kept = np.maximum(self._always, np.maximum(firm(wearer.person.chance("skin")), self._stays) * ~unwanted)
-        solid, join = shrink(kept > 0.9, 1), self._join * (1 - self._always) * ~unwanted
+        solid, join = shrink(kept > 0.9, 1), self._join * ~unwanted
         fringe = grow(kept > 0.02, 1) & (cloth > 0) & (front > 0)
         gone = self._traces | grow(unwanted, 0.6 * underneath.RIM * torso) | fringe
         erased = np.maximum(

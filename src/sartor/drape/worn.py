@@ -7,6 +7,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter
 
 from sartor.arrays import (
     Array,
+    as_bytes,
     blur,
     connected_to,
     extended,
@@ -210,9 +211,7 @@ class _Unposing:
             for side, sign in SIDE_SIGN.items()
         }
         fit = {"sleeve": self.sleeve * sleeved} | {f"hem_{side}": self.hem for side in SIDES if self.hem is not None}
-        return Garment(
-            self.kind, False, np.clip(255 * picture + 0.5, 0, 255).astype(np.uint8), chances, points, 1.0, fit
-        )
+        return Garment(self.kind, False, as_bytes(picture), chances, points, 1.0, fit)
 
     def _loosened(self, tube: Tube, posed: Array, cloth: Array, most: float) -> tuple[Array, Array]:
         """The resting and the posed tube, widened to the `cloth` on whichever side shows its edge."""
