@@ -84,7 +84,7 @@ def top_parts(body: Body, top: Top, inside: bool = False) -> list[Part]:
     cloth = hang_torso(body, tube, NOTHING_IN_THE_WAY)
     parts = [_part(cloth, tube.points, torso(top.neckline))]
     if inside:
-        back = replace(cloth, points=cloth.points[:, ::-1], places=cloth.places[:, ::-1])
+        back = replace(cloth, surface=cloth.surface[:, ::-1], places=cloth.places[:, ::-1])
         part = _part(
             back,
             tube.points[:, ::-1],

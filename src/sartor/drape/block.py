@@ -65,8 +65,9 @@ class Block:
         if pattern.has_hood:
             self.tube = hooded(self.tube)
         if waist is not None:
-            self.tube = tucked(self.tube, (1 + waist) * self.skeleton.torso / self.body.scale)
-        self.cloth = hang_torso(self.body, self.tube, form.lower_body, skirted, pattern.kind.softness)
+            waist = (1 + waist) * self.skeleton.torso / self.body.scale
+            self.tube = tucked(self.tube, waist)
+        self.cloth = hang_torso(self.body, self.tube, form.lower_body, skirted, pattern.kind.softness, waist)
         self.front = front_panel(pattern, self.tube, self.size, self._tallness(), seam(self.body), density)
         self.neckline, self.has_shoulders = yoke.own_neckline(self.front, self.tube)
         self.trimmings = Trimmings(
@@ -102,5 +103,5 @@ class Block:
             tube = sleeve_tube(self.body, side, length, None, ease)
         if styling.pushed_up:
             tube = bunched(tube, length)
-        cloth = hang_sleeve(self.body, side, tube, length if styling.pushed_up else None)
+        cloth = hang_sleeve(self.body, side, tube, length if styling.pushed_up else None, self.pattern.kind.softness)
         return cloth, panel, resting_points(tube, panel)

@@ -1,6 +1,6 @@
 """A tube in the picture, and the steps that carry any tube there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,8 @@ from scipy.ndimage import gaussian_filter
 from sartor.arrays import Array, smoothstep, unit
 from sartor.body.model import BONES
 from sartor.body.posed import Body
-from sartor.drape.folds import Folds
+from sartor.drape.folds import Spare, seed_of, woven
+from sartor.drape.relaxing import Net, buckled
 from sartor.drape.tubes import (
     THIGH,
     Tube,
@@ -19,18 +20,41 @@ from sartor.skeleton import SIDES
 
 LEG_PULL = 0.35  # of what the skin there follows the thighs
 CAMERA_LEVEL, CAMERA_TILT = 0.35, 0.22  # seen from chest height, a hem lower down dips toward the camera
-FOLD_SLIDE = 0.9  # of a fold's height
+CREASES = ((1.0, 22.0), (4.0, 4.0))  # widths in knots, and the light that is lost for each torso length sunk
 
 
 @dataclass(frozen=True)
 class Cloth:
     """A tube in the picture's pixels."""
 
-    points: Array  # (rows, columns, 3)
+    surface: Array  # (rows, columns, 3), before it folds
     places: Array  # (rows, columns, 2), on the panel
-    folds: Folds
-    unfolded: Array  # the normals without the folds
+    net: Net
+    scale: float  # pixels to a torso length
     open_to_light: Array | float = 1.0  # less where other cloth is near
+
+    @cached_property
+    def unfolded(self) -> Array:
+        """The normals without the folds."""
+        return grid_normals(self.surface)
+
+    @cached_property
+    def points(self) -> Array:
+        moves = buckled(self.surface[:, :-1] / self.scale, self.unfolded[:, :-1], self.net)
+        return self.surface + self.scale * np.concatenate([moves, moves[:, :1]], 1)
+
+    @property
+    def in_creases(self) -> Array:
+        """The share of the light that the folds keep from each point. It is negative on a ridge."""
+        height = ((self.points - self.surface) * self.unfolded).sum(-1) / self.scale
+        sunk = sum(darkening * (smoothed(height, knots, knots) - height) for knots, darkening in CREASES)
+        return np.asarray(sunk)
+
+    def with_more(self, girth: Array | float = 0.0, length: Array | float = 0.0) -> "Cloth":
+        """Shares of spare cloth, for each point."""
+        girth, length = (np.broadcast_to(share, self.places.shape[:2])[:, :-1] for share in (girth, length))
+        growth = 1 + np.array([girth, length, *[(girth + length) / 2] * 2])
+        return replace(self, net=replace(self.net, threads=self.net.threads * growth))
 
     @cached_property
     def normals(self) -> Array:
@@ -90,10 +114,8 @@ def hand_over(weights: Array, bone: str, heir: str, share: float | Array) -> Non
     weights[..., BONES.index(heir)] += freed
 
 
-def with_folds(points: Array, places: Array, folds: Folds, scale: float) -> Cloth:
-    # Seen straight on, a fold would leave stripes and print unbent; real cloth slides a little as it rises.
-    rise = grid_normals(points) + FOLD_SLIDE * unit(np.gradient(points, axis=0))
-    return Cloth(points + scale * folds.in_mesh(places)[..., None] * rise, places, folds, grid_normals(points))
+def with_folds(points: Array, tube: Tube, spare: Spare, body: Body, side: str = "") -> Cloth:
+    return Cloth(points, tube.places, woven(points[:, :-1] / body.scale, tube, spare, seed_of(body, side)), body.scale)
 
 
 def from_above(points: Array, tube: Tube, share: float | Array = 1.0) -> Array:

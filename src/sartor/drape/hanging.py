@@ -7,7 +7,7 @@ from sartor.arrays import Array, pick, smoothstep, unit
 from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.drape.cloth import Cloth, grid_normals, hand_over, on_body, on_trunk, smoothed, with_folds
-from sartor.drape.folds import bunch, flute, sleeve_folds, torso_folds
+from sartor.drape.folds import sleeve_spare, torso_spare
 from sartor.drape.leg_hanging import in_own_shade, round_legs
 from sartor.drape.tubes import (
     ROW,
@@ -25,14 +25,19 @@ BRIDGES = (0.1, 0.1, 0.05, 0.05)  # torso lengths of hollow that each pull on a 
 MOST_OVER_TROUSERS = 0.16  # torso lengths
 
 
-def hang_torso(body: Body, tube: Tube, lower_body: Array, skirted: bool = False, softness: float = 1.0) -> Cloth:
+def hang_torso(
+    body: Body,
+    tube: Tube,
+    lower_body: Array,
+    skirted: bool = False,
+    softness: float = 1.0,
+    waistband: float | None = None,
+) -> Cloth:
     """`lower_body` is the trousers or skirt in the picture, which the cloth must hang outside of."""
-    points, folds = on_trunk(body, tube), torso_folds(body, tube, skirted)
-    if skirted:
-        points = round_legs(points, tube, body)
-        flute(folds, tube)
-    folds.height *= softness
-    cloth = with_folds(_outside(points, tube, lower_body, body.scale), tube.places, folds, body.scale)
+    points = on_trunk(body, tube)
+    points = _outside(round_legs(points, tube, body) if skirted else points, tube, lower_body, body.scale)
+    spare = torso_spare(points[:, :-1] / body.scale, tube, skirted, waistband)
+    cloth = with_folds(points, tube, spare.times(softness), body)
     return in_own_shade(cloth) if skirted else cloth
 
 
@@ -61,7 +66,7 @@ def _outside(points: Array, tube: Tube, obstacle: Array, scale: float) -> Array:
     return points
 
 
-def hang_sleeve(body: Body, side: str, tube: Tube, pushed_to: float | None = None) -> Cloth:
+def hang_sleeve(body: Body, side: str, tube: Tube, pushed_to: float | None = None, softness: float = 1.0) -> Cloth:
     near_shoulder = np.linalg.norm(body.rest - body.arm(side).shoulder, axis=1) < 0.25
     weights, snap = body.bind(tube.close, (body_model().arm_share[side] > 0.5) | near_shoulder)
     # The seam stays with the torso and the cuff with the forearm, whatever the arm and the hand do.
@@ -75,10 +80,10 @@ def hang_sleeve(body: Body, side: str, tube: Tube, pushed_to: float | None = Non
     hand_over(weights, f"{side}_wrist", f"{side}_elbow", 1)
     points = on_body(body, tube.points, smoothed(weights, 1.5, 1.5), smoothed(snap, 2, 1.5))
     hanging = float(smoothstep(0.2, 0.7, unit(body.marks[f"{side}_elbow"] - body.marks[f"{side}_shoulder"])[1]))
-    folds = sleeve_folds(body, side, tube)
-    if pushed_to:
-        bunch(folds, pushed_to)
-    return with_folds(_squared(_taut(points, tube, hanging), tube), tube.places, folds, body.scale)
+    points = _squared(_taut(points, tube, hanging), tube)
+    return with_folds(
+        points, tube, sleeve_spare(points[:, :-1] / body.scale, tube, pushed_to).times(softness), body, side
+    )
 
 
 def _squared(points: Array, tube: Tube) -> Array:
@@ -87,9 +92,10 @@ def _squared(points: Array, tube: Tube) -> Array:
     axes = unit(gaussian_filter1d(np.gradient(middles, axis=0), 2, axis=0, mode="nearest"))
     seen = unit(axes[:, :2])
     share = smoothstep(*SEEN_FROM_THE_SIDE, np.linalg.norm(axes[:, :2], axis=1)) * smoothstep(0.12, 0.3, tube.levels)
-    toward_camera = points[..., 2] - middles[:, None, 2]
-    lean = -toward_camera * (share * axes[:, 2] / np.maximum(np.linalg.norm(axes[:, :2], axis=1), 0.3))[:, None]
-    return points - np.dstack([lean[..., None] * seen[:, None], np.zeros_like(lean)])
+    lean = (share * axes[:, 2] / np.maximum(np.linalg.norm(axes[:, :2], axis=1), 0.3))[:, None] * seen
+    # Rings that leaned very differently would cross.
+    lean = np.pad(gaussian_filter1d(lean, 7, axis=0, mode="nearest"), ((0, 0), (0, 1)))
+    return points + (points[..., 2:] - middles[:, None, 2:]) * lean[:, None]
 
 
 def _taut(points: Array, tube: Tube, hanging: float) -> Array:

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from cachetools import LRUCache
 
-from sartor.arrays import Array, blur, grow, large_pieces, matte, mix, shrink, spread
+from sartor.arrays import Array, blur, grow, large_pieces, mix, shrink, spread
 from sartor.drape import shadows, underneath
 from sartor.drape.changing import Change, Changing
 from sartor.drape.foreground import Arms, always_in_front, bare_arms, firm, staying
@@ -19,15 +19,13 @@ from sartor.drape.light import estimate_light
 from sartor.drape.pockets import pocket_mouths
 from sartor.drape.render import TORSO_PIECE, Layout
 from sartor.drape.skin import painted_skin
-from sartor.drape.wearer import WAISTBAND, Wearer
-from sartor.kinds import SEAT
+from sartor.drape.wearer import Wearer
 from sartor.skeleton import SIDES
 
 REMEMBERED = 3  # as many as there are categories
 # In torso lengths.
 SLIVER = 0.009  # half the width of a strip of skin too thin to be meant
 UNDER_HEM = 0.12  # a leg is kept this far up inside new clothes
-BARE_THIGH = 0.25  # a bare leg runs on this far under a long old top
 GUSSET, GUSSET_SHADE = 0.006, 0.7  # square torso lengths at the most, and its brightness
 
 T = TypeVar("T")
@@ -60,7 +58,8 @@ class Stage:
             trousers, joins = pool.submit(self._fill_behind), pool.submit(self._paint_skin)
             made = beside()
         below, join = trousers.result(), joins.result()
-        self._body, self._join, self._is_ready = self._bare_body(below), join * (1 - self._always), True
+        self._body = underneath.bare_body(self.wearer, self.light, self._background, self._skin, below)
+        self._join, self._is_ready = join * (1 - self._always), True
         return made
 
     def _fill_behind(self) -> tuple[Array, Array] | None:
@@ -127,24 +126,6 @@ class Stage:
             lined = underneath.seat(self.wearer) | underneath.chest(self.wearer)
             fill = mix(fill, GUSSET_SHADE * layout.colour, blur(lined, 0.7))
         return mix(fill, self._skin, arms.shown)
-
-    def _bare_body(self, below: tuple[Array, Array] | None) -> Array:
-        wearer = self.wearer
-        if below is None:
-            skin = underneath.shod(wearer, self._skin, self.light)
-            body = np.maximum(matte(wearer.trunk.covered, 2.0) * wearer.paintable, wearer.hidden_legs)
-            fill = mix(self._background, skin, body)
-            return fill if wearer.change.top else mix(fill, *underneath.top_run_on(wearer))
-        trousers, below_waist = below
-        thighs = (wearer.down > 1 + SEAT) & grow(wearer.legs, BARE_THIGH * wearer.torso)
-        trunk = matte(wearer.trunk.covered & (thighs | (wearer.down < WAISTBAND + 0.02)), 2.0) * wearer.paintable
-        clothed = [
-            below_waist * wearer.paintable,
-            blur(underneath.chest(wearer), 0.7),
-            blur(wearer.lower_body, 0.7),
-        ]
-        fill = mix(mix(self._background, self._skin, trunk), trousers, np.maximum.reduce(clothed))
-        return mix(fill, wearer.person.picture, blur(shrink(wearer.lower_body, 0.008 * wearer.torso), 1))
 
     def _gussets(self, layout: Layout, cuffs: dict[str, float]) -> Array:
         """The gaps that open under a raised sleeve, where a real one has more cloth."""

@@ -9,7 +9,7 @@ from sartor.arrays import Array, mix, smoothstep
 from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.drape.cloth import Cloth, from_above, on_body, on_trunk, smoothed, with_folds
-from sartor.drape.folds import leg_folds, skirt_folds
+from sartor.drape.folds import leg_spare, skirt_spare
 from sartor.drape.form import Form
 from sartor.drape.tubes import (
     GIRTH_LEVELS,
@@ -34,7 +34,7 @@ DRAWS_IN = 0.12  # inward for each unit down
 def hang_skirt(form: Form, tube: Tube) -> Cloth:
     body = form.body
     points = round_legs(on_trunk(body, tube), tube, body)
-    return in_own_shade(with_folds(points, tube.places, skirt_folds(body, tube), body.scale))
+    return in_own_shade(with_folds(points, tube, skirt_spare(tube), body))
 
 
 def in_own_shade(skirt: Cloth) -> Cloth:
@@ -57,7 +57,8 @@ def hang_leg(form: Form, side: str, tube: Tube) -> Cloth:
     middles = points[..., 2].mean(1, keepdims=True)
     apart = smoothstep(THIGH, THIGH + 0.5, tube.levels)[:, None]
     points[..., 2] += apart * (body.marks["pelvis"][2] - middles + (1 - 2 * lower) * LEG_LEAD * body.scale)
-    cloth = with_folds(points, tube.places, leg_folds(body, side, tube), body.scale)
+    spare = leg_spare(points[:, :-1] / body.scale, tube, float(body.rest_marks[f"{side}_ankle"][1]))
+    cloth = with_folds(points, tube, spare, body, side)
     inward = np.clip(-sign * cloth.unfolded[..., 0], 0, 1) * smoothstep(THIGH - 0.15, THIGH, tube.levels)[:, None]
     return replace(cloth, open_to_light=1 - INSIDE_LEG * inward**2 - LEG_ROUNDNESS * cloth.unfolded[..., 0] ** 2)
 

@@ -11,6 +11,8 @@ from sartor.drape.wearer import Wearer
 USUAL_SLOPE = np.array([0.0, -0.2])  # brightness for a unit of the normal's x and y: light from above
 SLOPE_PRIOR = 0.06  # the weight of the usual light against what the skin shows
 TURN_AWAY = 0.19  # how much darker cloth is where it turns from the camera
+KEY_ASIDE, KEY_ABOVE = 0.13, 0.04  # how far the key light, which folds catch, lies beyond the mean of all light
+FAR_SIDE, DARKEST_FOLD = 3.0, 0.35
 FOLD_CONTRAST = 1.2  # small folds catch the key light more than the body's large forms do
 CREASES = ((0.01, 17.0), (0.035, 6.5))  # widths in torso lengths, and darkening for each torso length sunk
 STUDIO_CONTRAST = 0.14  # the deviation of skin's log brightness under soft light
@@ -32,6 +34,15 @@ class Light:
             1
             + normals[..., :2] @ self.slope
             - self.hardness * TURN_AWAY * np.maximum(1 - np.abs(normals[..., 2]), 0) ** 1.3
+        )
+
+    def on_cloth(self, normals: Array, unfolded: Array, in_creases: Array) -> Array:
+        key = self.slope + np.array([np.copysign(KEY_ASIDE * self.hardness, self.slope[0]), -KEY_ABOVE])
+        toward = (normals - unfolded)[..., :2] @ key
+        # A fold's far side loses more light than its near side gains.
+        folds = toward - FAR_SIDE * np.minimum(toward, 0) ** 2
+        return (self.on(unfolded) + np.maximum(folds, -DARKEST_FOLD)) * (
+            1 - self.hardness * np.clip(np.maximum(in_creases, 0.3 * in_creases), -0.05, DARKEST_FOLD)
         )
 
     def on_folds(self, height: Array, density: float, axes: Array) -> Array:

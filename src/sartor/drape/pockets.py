@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from sartor.arrays import Array, grow, pick, smoothstep, unit
-from sartor.drape.cloth import Cloth, grid_normals
+from sartor.arrays import Array, grow, pick, smoothstep
+from sartor.drape.cloth import Cloth
 from sartor.drape.form import Form
+from sartor.drape.relaxing import thread_lengths
 from sartor.drape.stance import Stance
 from sartor.drape.wearer import Wearer
 from sartor.measure.scene import disc
@@ -20,7 +21,7 @@ GATHERED = 0.42  # of cloth above the wrist takes up the lift
 PAST_MIDDLE = 0.4  # how far over the lift reaches, for each unit of it
 AT_THE_SIDE = 0.075  # from the cloth's outline: a hand there passes behind it
 HIGHEST_POCKET = 0.6
-FOLDS = 3
+FOLDED = 0.2  # the share of the lift that shows as folds
 
 
 def pocket_mouths(wearer: Wearer) -> tuple[Array, ...]:
@@ -43,7 +44,7 @@ def pocket_mouths(wearer: Wearer) -> tuple[Array, ...]:
 
 def caught(cloth: Cloth, hem: float, form: Form) -> Cloth:
     """`cloth` with its lower edge, at the level `hem` of its panel, lifted clear of each pocket."""
-    skeleton, points, (x, y) = form.skeleton, cloth.points.copy(), np.moveaxis(cloth.places, -1, 0)
+    skeleton, points, (x, y) = form.skeleton, cloth.surface.copy(), np.moveaxis(cloth.places, -1, 0)
     for mouth in form.pockets:
         across, level = cloth.place_at(mouth)
         lift, sign = hem - level + CLEARANCE, np.sign(across)
@@ -54,11 +55,9 @@ def caught(cloth: Cloth, hem: float, form: Form) -> Cloth:
         share = smoothstep(-PAST_MIDDLE * lift / len(form.pockets) ** 2, abs(across), sign * x)
         share *= np.clip((y - level + GATHERED) / (hem - level + GATHERED), 0, 1) ** 1.3
         points[..., :2] -= (lift * share * form.body.scale / skeleton.torso)[..., None] * skeleton.spine
-        for height in np.linspace(0.15, 0.7, FOLDS):
-            start = (1.25 * across, hem - height * (lift + GATHERED / 2))
-            cloth.folds.add(
-                start, -sign * (70 + 25 * height), 0.42, 0.035, 0.6 * float(smoothstep(0, 0.3, lift)), 0.3 * sign
-            )
-    if (points == cloth.points).all():
+    if (points == cloth.surface).all():
         return cloth
-    return replace(cloth, points=points, unfolded=unit(cloth.unfolded + 0.5 * (grid_normals(points) - cloth.normals)))
+    # Most of the cloth that is lifted lies in one roll, out of sight.
+    before, after = (thread_lengths(each[:, :-1] / cloth.scale) for each in (cloth.surface, points))
+    threads = cloth.net.threads * (after / (before + 1e-9)) ** (1 - FOLDED)
+    return replace(cloth, surface=points, net=replace(cloth.net, threads=threads))

@@ -6,16 +6,18 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, as_bytes, extended, remap, resize, unit
+from sartor.arrays import Array, as_bytes, extended, pixel_grid, remap, resize
 from sartor.body.raster import Raster, rasterise
+from sartor.drape.cloth import Cloth
 from sartor.drape.form import Form
-from sartor.drape.light import Light, shaded
-from sartor.drape.sewing import Piece, Sewn
+from sartor.drape.light import Light
+from sartor.drape.sewing import Sewn
 from sartor.drape.stance import Stance
 from sartor.drape.tubes import seam_lead
 from sartor.skeleton import SIDES
 
 SOFTNESS = 0.45  # pixels: no lens is as sharp as a rendering
+FINER = 3
 LAYER = 0.2  # torso lengths by which each garment is drawn behind the next
 TORSO_PIECE = len(SIDES)  # sleeves are numbered by side
 
@@ -32,14 +34,14 @@ class Layout:
     colour: Array  # the cloth's usual one
 
 
-def _with_folds(piece: Piece, light: Light) -> Array:
-    """The panel's colour and cover, with the shading of its folds."""
-    cloth, panel, folds = piece.cloth, piece.panel, piece.cloth.folds
-    front = cloth.unfolded[..., 2] < -0.5
-    places = np.column_stack([cloth.places[front], np.ones(front.sum())])
-    axes = unit(np.linalg.lstsq(places, cloth.points[front][:, :2], rcond=None)[0][:2])
-    change = remap(light.on_folds(folds.height, folds.sheet.density, axes), folds.sheet.pixels(panel.sheet.points))
-    return np.dstack([shaded(panel.colour, 1 + change), panel.cover])
+def _shade(cloth: Cloth, light: Light) -> Array:
+    """Its brightness, on a finer grid than its own, so that a crease is sharp and has no steps."""
+    normals, unfolded, in_creases = (
+        cv2.resize(each.astype(np.float32), None, fx=FINER, fy=FINER, interpolation=cv2.INTER_CUBIC)
+        for each in (cloth.normals, cloth.unfolded, cloth.in_creases)
+    )
+    open_to_light = resize(np.broadcast_to(cloth.open_to_light, cloth.places.shape[:2]).copy(), normals.shape)
+    return (light.on_cloth(normals, unfolded, in_creases) * open_to_light).astype(np.float32)
 
 
 class GarmentMesh:
@@ -56,7 +58,7 @@ class GarmentMesh:
             ]
         ]
         height = max(piece.panel.sheet.shape[0] for _, piece, _ in pieces) + 2
-        vertices, faces, values, panels = [], [], [], []
+        vertices, faces, values, panels, shades = [], [], [], [], []
         left = count = 0
         for index, (number, piece, under) in enumerate(pieces):
             cloth, sheet = piece.cloth, piece.panel.sheet
@@ -66,16 +68,13 @@ class GarmentMesh:
                 order = stances[SIDES[number]].order(form.body, SIDES[number], cloth.places[..., 1])
                 points[..., 2] += order - form.skeleton.torso * seam_lead(cloth.places)
             places = np.clip(sheet.pixels(cloth.places), 0, [sheet.shape[1] - 1, np.inf]) + np.array([left + 2, 0])
-            brightness = light.on(cloth.unfolded) * cloth.open_to_light
+            shades.append(_shade(cloth, light))
+            knots = FINER * (pixel_grid(places.shape) + 0.5) - 0.5 + [sum(each.shape[1] for each in shades[:-1]), 0]
             vertices.append(points.reshape(-1, 3))
-            values.append(
-                np.dstack([places, brightness, *np.multiply.outer([number, index], np.ones_like(brightness))]).reshape(
-                    -1, 5
-                )
-            )
+            values.append(np.dstack([places, knots, np.full_like(places, [number, index])]).reshape(-1, 6))
             faces.append(cloth.faces + count)
             layers = cv2.copyMakeBorder(
-                as_bytes(_with_folds(piece, light)),
+                as_bytes(piece.panel.layers),
                 0,
                 height - sheet.shape[0],
                 2,
@@ -87,6 +86,8 @@ class GarmentMesh:
             left, count = left + layers.shape[1], count + len(vertices[-1])
         self.vertices, self.faces, self.values = map(np.concatenate, (vertices, faces, values))
         self.atlas = np.hstack(panels)
+        rows = max(map(len, shades))
+        self._shades = np.hstack([np.pad(shade, ((0, rows - len(shade)), (0, 0)), "edge") for shade in shades])
         self._stencil, self._places = self.atlas[..., 3].copy(), self.values[:, :2].copy()
         levels = self.vertices[self.faces.T, 1]
         self._highest, self._lowest = levels.min(0), levels.max(0)
@@ -102,14 +103,17 @@ class GarmentMesh:
 
     def layout(self, shape: tuple[int, ...]) -> Layout:
         raster = self._raster(shape, np.ones(2), np.zeros(2))
-        maps = extended(np.dstack([raster.depth, raster.spread(self.values[:, 3:])]), raster.covered)
+        maps = extended(np.dstack([raster.depth, raster.spread(self.values[:, 4:])]), raster.covered)
         piece, sheet = np.moveaxis(np.rint(maps[..., 1:]).astype(int), -1, 0)
         return Layout(raster.covered, maps[..., 0], piece, sheet, self.layer_of[sheet], self.colour)
 
     def paint(self, shape: tuple[int, int], zoom: Array, corner: Array, samples: int) -> tuple[Array, Array, Array]:
         """Colour, brightness and cover of a picture that starts at `corner`, with `zoom` pixels to a working one."""
         raster = self._raster((samples * shape[0], samples * shape[1]), samples * zoom, corner)
-        places, levels = raster.spread(self._places), raster.spread(self.values[:, 2:3])[..., 0]
+        places, levels = (
+            raster.spread(self._places),
+            remap(self._shades, raster.spread(self.values[:, 2:4])) * raster.covered,
+        )
         colour, covered = remap(self.atlas, places, cv2.INTER_CUBIC), raster.covered.view(np.uint8)
         colour[..., 3] = 255
         colour = resize(cv2.bitwise_and(colour, colour, mask=covered), shape).astype(np.float32)

@@ -1,6 +1,5 @@
 """Make the garment for one body and one fit: each edge is put where the picture's own joints say it belongs."""
 
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -19,7 +18,7 @@ from sartor.drape.pockets import caught
 from sartor.drape.recut import Recut, recut_panel
 from sartor.drape.sleeves import cuff_distance
 from sartor.drape.tubes import NECK_BASE, seam
-from sartor.drape.tucking import tucked_in
+from sartor.drape.tucking import gathered_in_front, tucked_in
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
@@ -78,7 +77,7 @@ class _Sewing:
             pattern, form, styling, density, list(self.hems.values()), bool(self.with_sleeve)
         )
         self.tube, self.front, self.trimmings = block.tube, block.front, block.trimmings
-        self.cloth = replace(block.cloth, folds=deepcopy(block.cloth.folds))  # tucking adds to them
+        self.cloth = block.cloth
         self.own_neckline, self.has_shoulders = block.neckline, block.has_shoulders
 
     def finished(self) -> Sewn:
@@ -110,6 +109,8 @@ class _Sewing:
         # A hem that was asked for stays where it was asked.
         free = not (exact or self.pattern.kind.has_pockets) and self.styling.front_tuck is None
         cloth = caught(self.cloth, hem_levels(front)[1], self.form) if free else self.cloth
+        if self.styling.front_tuck is not None:
+            cloth = gathered_in_front(cloth, self.skeleton, self.styling.front_tuck)
         return Sewn((Piece(cloth, front),), sleeves, self.cuffs)
 
     def _hemmed(self, front: Panel, exact: bool) -> Panel:

@@ -6,6 +6,7 @@ import numpy as np
 
 from sartor.arrays import smoothstep
 from sartor.drape.cloth import Cloth
+from sartor.drape.folds import GATHERED
 from sartor.drape.light import shaded
 from sartor.drape.panel import Panel
 from sartor.skeleton import Skeleton
@@ -15,7 +16,7 @@ FRONT_TUCK = (0.0, 0.46)  # from the middle: where the cloth starts to come out,
 OFF_MIDDLE = 0.04
 SAG = 0.006  # of the cloth between two gathers
 UNDERSIDE, UNDERSIDE_SHADE = 0.035, 0.22  # where the cloth turns in toward the band, and the light that it loses
-GATHERS = 9
+GATHERS_RISE = 0.35
 
 
 def tucked_in(front: Panel, cloth: Cloth, skeleton: Skeleton, hems: list[float], hem: float | None) -> Panel:
@@ -33,11 +34,13 @@ def tucked_in(front: Panel, cloth: Cloth, skeleton: Skeleton, hems: list[float],
     held = np.ones_like(x) if hem is None else smoothstep(*FRONT_TUCK[::-1], np.abs(x - OFF_MIDDLE))
     edge = band if hem is None else band + (1 - held) * np.maximum(hem + 0.03 - band, 0)
 
-    spread = 0.3 if hem is None else 0.13
-    for place in np.linspace(-1, 1, GATHERS):
-        start = place * spread + (hem is not None) * OFF_MIDDLE
-        fan = 14 if hem is None else 55
-        cloth.folds.add((start, float(np.interp(start, x, edge)) + 0.06), 180 - fan * place, 0.3, 0.022, 0.55)
     light = 1 - UNDERSIDE_SHADE * held * smoothstep(edge - UNDERSIDE, edge, y)
     cover = np.minimum(front.cover, smoothstep(edge + 0.01, edge - 0.01, y))
     return replace(front, colour=shaded(front.colour, light.astype(np.float32)), cover=cover.astype(np.float32))
+
+
+def gathered_in_front(cloth: Cloth, skeleton: Skeleton, waist: float) -> Cloth:
+    """Folds fan out from where a front tuck goes in."""
+    level, (x, y) = cloth.place_at(skeleton.at(0, 1 + waist))[1], np.moveaxis(cloth.places, -1, 0)
+    near = smoothstep(level - GATHERS_RISE, level, y) * smoothstep(*FRONT_TUCK[::-1], np.abs(x - OFF_MIDDLE))
+    return cloth.with_more(girth=GATHERED * near)

@@ -36,6 +36,7 @@ ON_FLOOR = 0.05  # how far the shadow of a hem that sweeps the floor reaches
 RIM = 0.014  # erased round the old top, so that no trace of it stays
 PALE_RIM = 0.03  # erased where the background is, against which the edge of a pale top is hard to find
 FRINGE, THINLY = 0.12, 0.25  # how far threads stray, and the most of the background that they cover
+BARE_THIGH = 0.25  # a bare leg runs on this far under a long old top
 HALO = 3  # pixels, that a camera's sharpening leaves round an edge
 LIKE_BACKGROUND = 0.2  # on a scale of 0 to 1
 HAIR_BEHIND = 0.06  # how far hair that hangs behind the neck is run on
@@ -135,6 +136,25 @@ def _lower_outline(wearer: Changing, waist: float) -> Array:
     # Only a skirt fills the gap between the legs.
     nearer = distance_to(lower) < distance_to(wearer.person.regions["background"]) + 0.03 * wearer.torso
     return lower | ((columns >= sides[0]) & (columns <= sides[1]) & (trunk | nearer | (wearer.down < 1.3)))
+
+
+def bare_body(wearer: Changing, light: Light, behind: Array, skin: Array, below: tuple[Array, Array] | None) -> Array:
+    """The painted `skin` before what is `behind` it, in the trousers `below` if those stay on."""
+    if below is None:
+        skin = shod(wearer, skin, light)
+        body = np.maximum(matte(wearer.trunk.covered, 2.0) * wearer.paintable, wearer.hidden_legs)
+        fill = mix(behind, skin, body)
+        return fill if wearer.change.top else mix(fill, *top_run_on(wearer))
+    trousers, below_waist = below
+    thighs = (wearer.down > 1 + SEAT) & grow(wearer.legs, BARE_THIGH * wearer.torso)
+    trunk = matte(wearer.trunk.covered & (thighs | (wearer.down < WAISTBAND + 0.02)), 2.0) * wearer.paintable
+    clothed = [
+        below_waist * wearer.paintable,
+        blur(chest(wearer), 0.7),
+        blur(wearer.lower_body, 0.7),
+    ]
+    fill = mix(mix(behind, skin, trunk), trousers, np.maximum.reduce(clothed))
+    return mix(fill, wearer.person.picture, blur(shrink(wearer.lower_body, 0.008 * wearer.torso), 1))
 
 
 def top_run_on(wearer: Changing) -> tuple[Array, Array]:

@@ -305,7 +305,7 @@ class _Unposing:
         length = cuff_distance(self.body, wearer.person.skeleton, side, self.sleeve)
         tube = sleeve_tube(self.body, side, length, None, 0.1)
         most = MOST_LOOSE_SLEEVE * (not wearer.arms_are_folded)  # or the other sleeve would count as this one
-        resting, posed = self._loosened(tube, hang_sleeve(self.body, side, tube).points, self.cloth, most)
+        resting, posed = self._loosened(tube, hang_sleeve(self.body, side, tube).surface, self.cloth, most)
         on_tube, source, facing, along = self._sources(resting, posed, tube)
         limb = wearer.limbs[side]
         behind = wearer.trunk.covered & (wearer.trunk.depth < limb.depth) & (limb.along > 0.2)

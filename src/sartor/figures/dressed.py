@@ -10,9 +10,7 @@ from sartor.body.fitting import DEPTH_SCALE
 from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.body.raster import rasterise
-from sartor.drape.folds import Folds
 from sartor.drape.form import Form, Styling
-from sartor.drape.hanging import Cloth
 from sartor.drape.pattern import Pattern
 from sartor.drape.sewing import Piece, sew
 from sartor.drape.tubes import seam_lead
@@ -28,7 +26,7 @@ LEAST_DENSITY = 170  # a panel's pixels to a torso length
 RAYS, STRANDS = 3, 400
 LONGEST_HAIR = -0.2  # torso lengths: it leaves the shoulders in view
 ARM_LEAD = 0.15  # torso lengths
-FOLDS = 14  # on each piece
+SPARE_CLOTH, SPARE_CELL = 0.02, 20  # the deviation of a thread's length, and the knots over which it varies
 DRIFT, DRIFT_CELL = 0.015, 0.6  # torso lengths: how far a print strays, and over what distance that varies
 WAIST = (0.62, 0.8)  # levels on the resting body
 
@@ -63,12 +61,12 @@ def dressed_figure(
         replace(skin, vertices=skin.vertices - np.outer(sum(leads), [0, 0, 1])),
         hair_part(body, looks, STRANDS, rng),
         trousers_part(body, trousers),
-        _part(rng, sewn.torso, body.scale, 0.0),
+        _part(rng, sewn.torso, 0.0),
     ]
     for side, piece in sewn.sleeves.items():
         places = piece.cloth.places
         lead = 0.5 * body.scale * seam_lead(places) + _arm_lead(body, side, places[..., 1])
-        parts.append(_part(rng, piece, body.scale, lead))
+        parts.append(_part(rng, piece, lead))
     toward = np.array([rng.normal(0, 0.55), rng.uniform(-0.8, -0.2), -1])
     colour, regions = lit(parts, Lamp(toward, rng.uniform(0.3, 0.8), rng.uniform(0.3, 0.55)), shape, RAYS, rng)
     model = body_model()
@@ -85,17 +83,10 @@ def _arm_lead(body: Body, side: str, along: Array) -> Array:
     return in_front * ARM_LEAD * body.scale * smoothstep(0.15, 0.6, along)
 
 
-def _refolded(rng: np.random.Generator, cloth: Cloth, scale: float) -> Cloth:
-    folds, low, high = Folds(cloth.folds.sheet, rng), cloth.places.min((0, 1)), cloth.places.max((0, 1))
-    for _ in range(FOLDS):
-        folds.add(tuple(rng.uniform(low, high)), rng.normal(0, 45), rng.uniform(0.25, 0.8), 0.03, 0.3)
-    rise = folds.in_mesh(cloth.places) - cloth.folds.in_mesh(cloth.places)
-    return replace(cloth, points=cloth.points + scale * rise[..., None] * cloth.unfolded, folds=folds)
-
-
-def _part(rng: np.random.Generator, piece: Piece, scale: float, lead: Array | float) -> Part:
+def _part(rng: np.random.Generator, piece: Piece, lead: Array | float) -> Part:
     """Its folds and the place of its print are its own, or a drape hint would be the answer itself."""
-    cloth, panel = _refolded(rng, piece.cloth, scale), piece.panel
+    panel, knots = piece.panel, piece.cloth.places.shape
+    cloth = piece.cloth.with_more(*(SPARE_CLOTH * smooth_noise(rng, knots, SPARE_CELL) for _ in range(2)))
     density, shape = panel.sheet.density, panel.cover.shape
     drift = np.dstack([smooth_noise(rng, shape, DRIFT_CELL * density) for _ in "xy"]) * DRIFT * density
     drift *= smoothstep(0, 4 * DRIFT * density, distance_to(panel.cover < 0.5))[..., None]  # edges stay as sewn
