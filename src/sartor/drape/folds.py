@@ -11,15 +11,15 @@ from sartor.drape.relaxing import Net, thread_lengths
 from sartor.drape.tubes import FREE_GAP, GIRTH_LEVELS, THIGH, Tube
 
 # Shares of a thread's length.
-SPARE_GIRTH = (0.008, 0.04)  # of close cloth, and of loose
+SPARE_GIRTH = (0.004, 0.03)  # of close cloth, and of loose
 RIDES_UP = (0.022, -0.012)  # the same, in length
 SLEEVE_GIRTH, SLEEVE_LENGTH, LEG_GIRTH, LEG_LENGTH = 0.03, 0.012, 0.03, 0.01
 FLUTES, STACKS, BUNCHED, GATHERED = 0.2, 0.05, 0.2, 0.12  # at a full skirt's hem, an ankle, a pushed cuff, a waistband
 MOST_SPARE = 0.3
 STRAIGHT_CUT = 0.25  # of what the waist lacks of the hips' girth, the cloth has all the same
-SQUARE_WEAVE, TWIST, MOST_SKEW = 0.5, 0.04, 0.15  # of the pose's skew is resisted; and two cosines
-UNEVEN = 0.7  # the deviation of the log of the spare cloth, from place to place
-BENDING, SKIRT_BENDING = 0.004, 0.012
+SQUARE_WEAVE, TWIST, MOST_SKEW = 0.3, 0.025, 0.12  # of the pose's skew is resisted; and two cosines
+UNEVEN = 1.0  # the deviation of the log of the spare cloth, from place to place
+BENDING, SKIRT_BENDING = 0.005, 0.014
 TIES = (0.001, 0.00012)  # of cloth that lies on the body, and of cloth that swings
 MOST_ROWS = 400
 
@@ -95,10 +95,10 @@ def torso_spare(surface: Array, tube: Tube, skirted: bool, waistband: float | No
     straight = STRAIGHT_CUT * np.maximum(np.quantile(girths[(y > 0.25) & (y < 1)], 0.8) / girths - 1, 0)
     girth = (np.interp(loose, [0, 1], SPARE_GIRTH) + straight) * smoothstep(0.25, 0.7, y)
     length = np.interp(loose, [0, 1], RIDES_UP) * smoothstep(0.3, 0.7, y) * (1 - 0.7 * skirted)
-    length = length + _pinch(lengths[1].mean(1, keepdims=True), surface, 0.1) * (1 - 0.5 * skirted)
+    length = length + _pinch(lengths[1].mean(1, keepdims=True), surface, 0.06) * (1 - 0.5 * skirted) * smoothstep(0.15, 0.5, y)
     if waistband is not None:
         girth = girth + GATHERED * smoothstep(waistband - 0.35, waistband, y)
-    spare = Spare(girth, length, smoothstep(-0.05, 0.3, y), 0.6 * loose * smoothstep(0.4, 1.1, y))
+    spare = Spare(girth, length, smoothstep(-0.05, 0.3, y), (0.3 + 0.5 * loose) * smoothstep(0.3, 1.0, y))
     if not skirted:
         return spare
     below, skirt = smoothstep(0.7, THIGH, y), skirt_spare(tube)
@@ -129,7 +129,8 @@ def leg_spare(surface: Array, tube: Tube, ankle: float) -> Spare:
 
 def sleeve_spare(surface: Array, tube: Tube, pushed_to: float | None) -> Spare:
     y = tube.levels[:, None]
-    length = SLEEVE_LENGTH * smoothstep(0.25, 0.55, y) + _pinch(thread_lengths(tube.points[:, :-1])[1], surface, 0.08)
+    length = SLEEVE_LENGTH + _pinch(thread_lengths(tube.points[:, :-1])[1], surface, 0.08)
+    length = length * smoothstep(0.1, 0.45, y)
     if pushed_to:
         length = length + BUNCHED * smoothstep(pushed_to - 0.45, pushed_to - 0.15, y)
-    return Spare(SLEEVE_GIRTH * _looseness(tube), length, smoothstep(-0.02, 0.2, y), 0.3 * _looseness(tube))
+    return Spare(SLEEVE_GIRTH * _looseness(tube), length, smoothstep(0.0, 0.4, y) ** 0.7, 0.3 * _looseness(tube))

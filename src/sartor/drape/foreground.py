@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sartor.arrays import Array, blur, distance_to, grow, large_pieces, local_mean, matte, mix, smoothstep, unit
+from sartor.arrays import Array, blur, distance_to, grow, large_pieces, matte, smoothstep
 from sartor.drape.changing import Changing
 from sartor.drape.joins import ArmJoin
 from sartor.drape.render import TORSO_PIECE, Layout
@@ -13,11 +13,6 @@ from sartor.drape.tubes import CUFF_BOW
 from sartor.skeleton import SIDES
 
 # In torso lengths.
-HAIR_REACH = 0.03  # how far strands stray from the hair that the head found
-TINT_REACH = 4  # times HAIR_REACH
-OTHER_HUE = (0.07, 0.13)  # between the shares of red, green and blue in the top, and in the hair or in grey
-DARK = 0.08  # added to each channel, as a dark pixel has no sure hue
-STRANGE_HUE = (0.24, 0.16)  # from surely not hair to possibly, on a scale of 0 to 1
 UNDER_CUFF = 0.07  # the arm is kept this far up inside the sleeve
 PAST_CUFF = 0.12  # only this far below its cuff can an arm pass before its own sleeve
 SHOULDER = 0.28  # along the arm: what a dropped neckline may bare
@@ -31,11 +26,9 @@ def firm(chance: Array) -> Array:
     return smoothstep(0.4, 0.9, chance).astype(np.float32)
 
 
-def always_in_front(wearer: Changing) -> tuple[Array, Array]:
-    """A matte of hair, face and bags, and the colour that the old top lent to the hair."""
-    hair = _hair(wearer)
-    tint = _old_tint(wearer, hair)
-    front = [hair, firm(wearer.person.chance("other")), blur(wearer.face, 1) * ~wearer.old_top]
+def always_in_front(wearer: Changing) -> Array:
+    """A matte of hair, face and bags."""
+    front = [wearer.person.chance("hair"), firm(wearer.person.chance("other")), blur(wearer.face, 1) * ~wearer.old_top]
     if not wearer.change.top:
         arms = grow(wearer.limbs["left"].skin | wearer.limbs["right"].skin, 2)
         over = firm(
@@ -43,58 +36,13 @@ def always_in_front(wearer: Changing) -> tuple[Array, Array]:
             + wearer.person.chance("skin") * arms
         )
         front.append(over * matte(~wearer.old_bottom | ~wearer.person.mask("top", "dress")))
-    return np.maximum.reduce(front), tint
+    return np.maximum.reduce(front)
 
 
 def staying(wearer: Changing) -> Array:
     """A matte of the shoes, the tights and the top that are not to be erased with an old bottom beside them."""
     shoes = firm(wearer.person.chance("shoes", "skin")) * grow(wearer.person.regions["shoes"], 2)
     return np.maximum(shoes * wearer.change.bottom, matte(wearer.kept_top | wearer.kept_tights))
-
-
-def _hair(wearer: Changing) -> Array:
-    """Near the body, each pixel is read as a blend of the hair and of the cloth or skin around it."""
-    person, reach = wearer.person, HAIR_REACH * wearer.torso
-    picture, hair, chance = person.picture, person.regions["hair"], firm(person.chance("hair"))
-    inside, outside = distance_to(~hair), distance_to(hair)
-    under = (wearer.old_top | (person.regions["skin"] & (wearer.down > -0.15))) & (outside > reach / 3)
-    zone = (outside < reach) & (inside < 2 * reach) & grow(under, 3 * reach) & (person.chance("background") < 0.6)
-    if not zone.any():
-        return chance
-    strands = local_mean(picture, np.minimum(inside / reach, 2) ** 2, 1.5 * reach)[zone]
-    behind = local_mean(picture, under, reach)
-    busy = local_mean(np.square(picture - behind) @ np.ones(3, np.float32), under, reach)[zone]
-    toward = strands - behind[zone]
-    apart = np.square(toward).sum(-1)
-    blend = ((picture - behind)[zone] * toward).sum(-1) / (apart + 1e-4)
-    # Colour can tell them apart only where they differ by more than the cloth varies. Deep in the hair, only hue can.
-    hue = toward - toward.mean(-1, keepdims=True)
-    depth = reach * (1 + smoothstep(0.1, 0.25, np.linalg.norm(hue, axis=-1)))
-    trust = smoothstep(3, 10, apart / (busy + 0.002)) * smoothstep(depth, depth / 2, inside[zone])
-    trust *= smoothstep(3 * reach, 2 * reach, distance_to(under)[zone])
-    by_colour = smoothstep(0.15, 0.8, blend) * smoothstep(reach, reach / 3, outside[zone])
-    chance[zone] = mix(chance[zone], by_colour, trust)
-    # A colour that is no blend of the two is the top's print.
-    rest = (picture - behind)[zone] - np.clip(blend, 0, 1)[:, None] * toward
-    chance[zone] *= smoothstep(*STRANGE_HUE, np.linalg.norm(rest - rest.mean(-1, keepdims=True), axis=-1))
-    return chance
-
-
-def _old_tint(wearer: Changing, matte: Array) -> Array:
-    """The old top shows between strands and lights them: that is how far their hue has moved toward its own."""
-    picture, reach = wearer.person.picture, HAIR_REACH * wearer.torso
-    tint, away = np.zeros_like(picture), distance_to(wearer.old_top)
-    clean, zone = (matte > 0.9) & (away > TINT_REACH * reach), (matte > 0) & (away < TINT_REACH * reach)
-    if clean.sum() < 100 or not zone.any():
-        return tint
-    own, top = local_mean(picture, clean, 8 * reach)[zone], local_mean(picture, wearer.old_top, 2 * reach)[zone]
-    own, top, seen = ((each + DARK) / (each + DARK).sum(-1, keepdims=True) for each in (own, top, picture[zone]))
-    toward, apart = unit(top - own), np.linalg.norm(top - own, axis=-1)
-    moved = np.clip(((seen - own) * toward).sum(-1), 0, apart) * smoothstep(*OTHER_HUE, apart)
-    moved *= smoothstep(*OTHER_HUE, np.linalg.norm(top - 1 / 3, axis=-1)) * np.minimum(3 * matte[zone], 1)
-    moved *= smoothstep(TINT_REACH * reach, 0.7 * TINT_REACH * reach, away[zone])
-    tint[zone] = toward * (moved * (picture[zone] + DARK).sum(-1))[:, None]
-    return tint
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from cachetools import LRUCache
 
-from sartor.arrays import Array, blur, grow, large_pieces, mix, shrink, spread
+from sartor.arrays import Array, blur, grow, large_pieces, mix, shrink, smoothstep, spread
 from sartor.drape import shadows, underneath
 from sartor.drape.changing import Change, Changing
 from sartor.drape.foreground import Arms, always_in_front, bare_arms, firm, staying
@@ -26,6 +26,7 @@ REMEMBERED = 3  # as many as there are categories
 # In torso lengths.
 SLIVER = 0.009  # half the width of a strip of skin too thin to be meant
 UNDER_HEM = 0.12  # a leg is kept this far up inside new clothes
+TINT_REACH, TINTED = 0.06, 0.06  # how far old clothes colour the hair, and the least change, summed over the channels
 GUSSET, GUSSET_SHADE = 0.006, 0.7  # square torso lengths at the most, and its brightness
 
 T = TypeVar("T")
@@ -65,8 +66,12 @@ class Stage:
     def _fill_behind(self) -> tuple[Array, Array] | None:
         wearer, traces = self.wearer, underneath.traces(self.wearer)
         self._background, self._stays = underneath.background(wearer, traces), staying(wearer)
-        self._always, tint = always_in_front(wearer)
-        self._untinted, self._tinted = wearer.person.picture - tint, np.abs(tint) @ np.ones(3, np.float32) > 0.04
+        self._always, self._hair = always_in_front(wearer), wearer.person.chance("hair")
+        tint = np.abs(wearer.person.picture - wearer.untinted) @ np.ones(3, np.float32)
+        self._tinted = (
+            ((tint > TINTED) | (self._hair < 0.97)) & (self._hair > 0.02) & grow(wearer.old, TINT_REACH * wearer.torso)
+        )
+        self._tinted &= ~grow(wearer.face & wearer.person.regions["skin"], 2)
         self._traces = traces | self._tinted | (wearer.hidden_legs > 0.05)
         return None if wearer.change.bottom else underneath.trousers(wearer, self.light)
 
@@ -77,7 +82,7 @@ class Stage:
         return np.maximum.reduce(joins)
 
     def layers(self, layout: Layout, cuffs: dict[str, float], hems: dict[str, float]) -> Layers:
-        wearer, picture, torso = self.wearer, self._untinted, self.wearer.torso
+        wearer, picture, torso = self.wearer, self.wearer.untinted, self.wearer.torso
         cloth, arms = blur(layout.covered, 0.6), bare_arms(wearer, layout, cuffs, self._arms)
         behind_trunk = (
             (layout.piece != TORSO_PIECE)
@@ -103,7 +108,7 @@ class Stage:
         fill = mix(self._hidden(arms, layout), self._background, blur(grow(slivers, 2), 0.8))
         fill = mix(fill, GUSSET_SHADE * layout.colour, blur(gussets, 0.8))
         # The edges of what is kept lose the tint of what was behind them.
-        untinted = mix(spread(picture, solid), picture, solid.astype(np.float32))
+        untinted = mix(spread(picture, solid), picture, np.maximum(solid, smoothstep(0, 0.05, self._hair)))
         kept = kept * (1 - join)
         # Under a half-covered pixel of cloth, only the part that is in front is left to show.
         fill = mix(fill, untinted, kept / np.maximum(1 - cloth * (1 - front), kept + 1e-3))

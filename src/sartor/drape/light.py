@@ -10,12 +10,14 @@ from sartor.drape.wearer import Wearer
 
 USUAL_SLOPE = np.array([0.0, -0.2])  # brightness for a unit of the normal's x and y: light from above
 SLOPE_PRIOR = 0.06  # the weight of the usual light against what the skin shows
-TURN_AWAY = 0.19  # how much darker cloth is where it turns from the camera
+TURN_AWAY = 0.23  # how much darker cloth is where it turns from the camera
 KEY_ASIDE, KEY_ABOVE = 0.13, 0.04  # how far the key light, which folds catch, lies beyond the mean of all light
 FAR_SIDE, DARKEST_FOLD = 3.0, 0.35
 FOLD_CONTRAST = 1.2  # small folds catch the key light more than the body's large forms do
 CREASES = ((0.01, 17.0), (0.035, 6.5))  # widths in torso lengths, and darkening for each torso length sunk
-STUDIO_CONTRAST = 0.14  # the deviation of skin's log brightness under soft light
+STUDIO_CONTRAST = 0.125  # the deviation of skin's log brightness under soft light
+SKIN_SHINE = 0.35  # added to that brightness: highlights do not darken with the skin, and say nothing of the light
+DIM_SCENE, DIMMEST = (0.6, 0.9), 0.78  # a background's upper brightness from dull to well lit, and white cloth in the first
 HARDEST = 1.7
 BOUNCE = 1.2
 SHEEN = 0.08  # light that cloth of any colour gives back, without which black shows no form
@@ -97,10 +99,14 @@ def estimate_light(wearer: Wearer) -> Light:
     if skin.sum() > 100:
         # Hair and the chin shade the skin from above, so only the sideways part can be read.
         sideways = np.mean([_sideways(normals[part], brightness[part]) for part in (skin, top) if part.sum() > 100])
-        hardness = float(np.clip(brightness[skin].std() / STUDIO_CONTRAST, 1, HARDEST))
+        hardness = float(np.clip(np.log(lightness(person.picture[skin]) + SKIN_SHINE).std() / STUDIO_CONTRAST, 1, HARDEST))
         slope = np.array([np.clip(1.3 * sideways + np.copysign(0.05, sideways), -0.4, 0.4), hardness * USUAL_SLOPE[1]])
     white, black = np.quantile(lightness(person.picture[::4, ::4]), [0.99, 0.002])
-    return Light(slope, float(np.clip(white + 0.1, 0.8, 1)), float(np.clip(black - 0.08, 0, 0.08)), hardness)
+    around = lightness(person.picture[::4, ::4][person.regions["background"][::4, ::4]])
+    # A patch of sky is white in the dullest photo. A dark wall is no sign of one, if the person has highlights.
+    lit = max(np.quantile(around, 0.8) if around.size else 1, np.quantile(lightness(person.picture[on_body]), 0.97))
+    white = min(white + 0.1, np.interp(lit, DIM_SCENE, [DIMMEST, 1]))
+    return Light(slope, float(max(white, DIMMEST)), float(np.clip(black - 0.08, 0, 0.08)), hardness)
 
 
 def _sideways(normals: Array, brightness: Array) -> float:

@@ -13,7 +13,7 @@ from sartor.arrays import Array
 THREADS = ((0, 1), (1, 0), (1, 1), (1, -1))  # rows and columns from a knot to its neighbours
 STIFFNESS = np.array([1, 1, 0.5, 0.5], np.float32)  # of each
 SLIDE, PINNED = 0.001, 0.2  # ties to the surface: along it, and where the cloth is not free
-CLING = 0.002  # torso lengths by which the ties pull inward, which makes folds few and sharp
+CLING = 0.01  # torso lengths by which the ties pull inward, which makes folds few and sharp
 GIRDLE = np.float32(0.004)  # the tie of a whole ring, without which spare cloth would only swell
 STEPS = 400
 STRIDE, MOMENTUM, BODY, MOST_PUSH = np.array([0.4, 0.965, 0.5, 0.4], np.float32)

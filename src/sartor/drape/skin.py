@@ -151,7 +151,7 @@ def _tone(wearer: Changing, light: Light, shading: Array) -> Array:
     throat = (np.abs(wearer.across) < 0.2) & (wearer.down < -0.08)
     guides = [part for part in (seen & wearer.face, on_body & ~throat) if part.sum() >= 30] or [seen]
     usual = np.mean([_usual_tone(tones[part]) for part in guides], 0)
-    usual *= np.exp(LIGHTER + (light.hardness - 1) * LIGHTER_OUTDOORS)
+    usual *= np.exp(LIGHTER + max(light.hardness - 1.35, 0) * LIGHTER_OUTDOORS)
     if wearer.change.bottom or person.shows_knees:
         usual = _less_ruddy(usual)
     # Jewellery and the old garment's shadow are no guide to the tone.

@@ -26,6 +26,7 @@ from sartor.drape.limbs import Limb, find_limbs
 from sartor.drape.stance import Stance, arm_stance
 from sartor.drape.strays import with_strays_joined
 from sartor.kinds import KINDS
+from sartor.perception.hair import with_hair_matted
 from sartor.perception.legwear import with_legwear_settled
 from sartor.perception.person import Person
 from sartor.skeleton import SIDE_SIGN, SIDES
@@ -41,6 +42,7 @@ OLD_SLEEVE = 0.04  # torso lengths round the fitted arm
 
 class Wearer:
     def __init__(self, person: Person) -> None:
+        person, self.untinted = with_hair_matted(person)
         self.person = with_legwear_settled(with_lost_joints_guessed(person))
         self.body = with_legs_placed(fit_body(self.person), self.person)
         self.shape, self.torso = person.picture.shape[:2], person.skeleton.torso
