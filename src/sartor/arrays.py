@@ -20,6 +20,10 @@ def smoothstep(low: float | Array, high: float | Array, value: float | Array) ->
     return np.asarray(share * share * (3 - 2 * share))
 
 
+def bump(distance: Array, width: float) -> Array:
+    return np.exp(-np.square(distance / width))
+
+
 def mix(start: Array, end: Array, share: Array) -> Array:
     """`start` where `share` is 0 and `end` where it is 1. `share` may lack the last axis."""
     share = share[..., None] if share.ndim < max(start.ndim, end.ndim) else share
@@ -118,6 +122,11 @@ def grow(mask: Array, pixels: float) -> Array:
 
 def shrink(mask: Array, pixels: float) -> Array:
     return ~grow(~mask, pixels)
+
+
+def bridged(mask: Array, pixels: float) -> Array:
+    """`mask`, with its gaps and notches of up to this radius filled."""
+    return shrink(grow(mask, pixels), pixels) | mask
 
 
 def numbered_pieces(mask: Array) -> Array:

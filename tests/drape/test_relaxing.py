@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sartor.drape.relaxing import Net, buckled, thread_lengths
+from sartor.drape.relaxing import CLING, Net, buckled, thread_lengths
 
 ROWS, COLUMNS, RADIUS = 70, 96, 0.2
 
@@ -22,7 +22,7 @@ def slopes(height):
 
 
 def test_cloth_with_none_to_spare_lies_flat():
-    assert np.abs(settled()).max() < 0.002
+    assert np.abs(settled()).max() < CLING / 2 < np.abs(settled(girth=0.08)).max() / 2
 
 
 @pytest.mark.parametrize("seed", range(3))

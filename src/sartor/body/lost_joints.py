@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
@@ -15,11 +16,14 @@ GUESSED = 0.5
 # In torso lengths.
 BY_ELBOW = 0.25
 HAND_RADIUS = 0.05
+ONE_HAND, TO_HAND = 0.2, 0.72  # between two joints on the same hand, and from an elbow to its hand
+HAND_AREA = (0.008, 0.06)  # square
 FOLDED_LEVELS = (0.3, 0.85)
 LEVEL_FOREARM = 0.3  # between its ends
 # The left arm, in shoulder widths across and torso lengths down, and its depth as the head would give it.
 BEHIND_THE_BACK = {"elbow": (0.62, 0.55, 0.5), "wrist": (0.25, 1.0, 0.9), "hand": (0.12, 1.1, 0.9)}
-FOLDED = {"wrist": 0.8, "hand": 1.0}  # of the way from the elbow to the middle of the hand
+UNDER_FOREARM = (0.22, -0.02)  # of the way from the far elbow to the near one, and torso lengths down
+FOLDED_WRIST = 0.8  # of the way from the elbow to the middle of the hand
 
 Guesses = dict[str, tuple[Array, float]]  # each joint's place and depth
 
@@ -27,7 +31,7 @@ Guesses = dict[str, tuple[Array, float]]  # each joint's place and depth
 def with_lost_joints_guessed(person: Person) -> Person:
     if under := folded_under(person):
         guesses = _folded(person, under)
-    else:
+    elif not (guesses := _to_spare_hand(person)):
         guesses = {
             name: guess for side in SIDES if _is_hidden(person, side) for name, guess in _behind(person, side).items()
         }
@@ -64,6 +68,24 @@ def hand_shows(person: Person, side: str, *regions: str) -> float:
     return float(pick(person.mask(*regions), disc(palm, HAND_RADIUS * skeleton.torso)).mean())
 
 
+def _to_spare_hand(person: Person) -> Guesses:
+    """Where both arms were read as ending in one hand, another that lies apart is that of the arm that reaches it."""
+    skeleton, skin, torso = person.skeleton, person.regions["skin"], person.skeleton.torso
+    hands = np.array([skeleton[f"{side}_hand"] for side in SIDES])
+    if np.linalg.norm(hands[0] - hands[1]) > ONE_HAND * torso:
+        return {}
+    _, _, sizes, middles = cv2.connectedComponentsWithStats(skin.astype(np.uint8))
+    for area, middle in zip(sizes[1:, cv2.CC_STAT_AREA] / torso**2, middles[1:], strict=True):
+        reaches = {side: np.linalg.norm(middle - skeleton[f"{side}_elbow"]) / torso for side in SIDES}
+        side = min(SIDES, key=lambda each: abs(reaches[each] - TO_HAND))
+        apart = np.linalg.norm(hands - middle, axis=1).min() > 1.5 * ONE_HAND * torso
+        is_hand = HAND_AREA[0] < area < HAND_AREA[1] and 0.3 < skeleton.locate(middle)[1] < 1.3
+        if apart and is_hand and abs(reaches[side] - TO_HAND) < TO_HAND / 3:
+            elbow, depth = skeleton[f"{side}_elbow"], person.depths[f"{side}_wrist"]
+            return {f"{side}_wrist": (elbow + FOLDED_WRIST * (middle - elbow), depth), f"{side}_hand": (middle, depth)}
+    return {}
+
+
 def _is_hidden(person: Person, side: str) -> bool:
     skeleton, other, confidence = person.skeleton, other_side(side), _hand_confidence(person, side)
     if not in_frame(person.picture.shape, skeleton[f"{side}_hand"]):
@@ -96,9 +118,11 @@ def _folded(person: Person, side: str) -> Guesses:
         guesses[f"{side}_elbow"] = elbow, person.depths[f"{other}_elbow"]
     depth = person.depths[f"{other}_wrist"]
     if person.confidence[f"{other}_wrist"] < SURE:
-        guesses[f"{other}_wrist"] = far + FOLDED["wrist"] * (skeleton[f"{other}_hand"] - far), depth
+        guesses[f"{other}_wrist"] = far + FOLDED_WRIST * (skeleton[f"{other}_hand"] - far), depth
     # Its hand is where skin shows by the other elbow, or else under that arm.
     skin = np.argwhere(person.regions["skin"])[:, ::-1]
     near = skin[np.linalg.norm(skin - far, axis=1) < BY_ELBOW * skeleton.torso]
     hand = near.mean(0) if len(near) else far
-    return guesses | {f"{side}_{joint}": (elbow + share * (hand - elbow), depth) for joint, share in FOLDED.items()}
+    # Its forearm runs under the other one, wherever its fingers come out.
+    wrist = far + UNDER_FOREARM[0] * (elbow - far) + UNDER_FOREARM[1] * skeleton.spine
+    return guesses | {f"{side}_wrist": (wrist, depth), f"{side}_hand": (hand, depth)}

@@ -95,7 +95,9 @@ def torso_spare(surface: Array, tube: Tube, skirted: bool, waistband: float | No
     straight = STRAIGHT_CUT * np.maximum(np.quantile(girths[(y > 0.25) & (y < 1)], 0.8) / girths - 1, 0)
     girth = (np.interp(loose, [0, 1], SPARE_GIRTH) + straight) * smoothstep(0.25, 0.7, y)
     length = np.interp(loose, [0, 1], RIDES_UP) * smoothstep(0.3, 0.7, y) * (1 - 0.7 * skirted)
-    length = length + _pinch(lengths[1].mean(1, keepdims=True), surface, 0.06) * (1 - 0.5 * skirted) * smoothstep(0.15, 0.5, y)
+    length = length + _pinch(lengths[1].mean(1, keepdims=True), surface, 0.06) * (1 - 0.5 * skirted) * smoothstep(
+        0.15, 0.5, y
+    )
     if waistband is not None:
         girth = girth + GATHERED * smoothstep(waistband - 0.35, waistband, y)
     spare = Spare(girth, length, smoothstep(-0.05, 0.3, y), (0.3 + 0.5 * loose) * smoothstep(0.3, 1.0, y))

@@ -69,7 +69,7 @@ def bare_arms(wearer: Changing, layout: Layout, cuffs: dict[str, float], joins: 
             nearer |= gives_way & (layout.piece == TORSO_PIECE)
         nearer &= limb.along > np.where(layout.piece == number, cuff + PAST_CUFF, max(ARM_ROOT, cuff - CUFF_BOW))
         shown = np.maximum(shown, arm * (bare | (limb.along < SHOULDER)))
-        in_front = np.maximum(in_front, arm * bare * matte(nearer, 2.0) * joins[side].smooth)
+        in_front = np.maximum(in_front, arm * bare * matte(nearer, 0.012 * torso) * joins[side].smooth)
         sleeved |= joins[side].scraps | (limb.skin & ~bare & (limb.along > SHOULDER))
     # A fingertip that peeped past the old top would be a speck on the new one.
     return Arms(shown, in_front * grow(large_pieces(in_front > 0.5, SPECK * torso**2), 3), sleeved)

@@ -7,26 +7,36 @@ import numpy as np
 from sartor.arrays import (
     Array,
     blur,
+    bridged,
     connected_to,
     distance_to,
     extended,
     grow,
     in_frame,
+    local_mean,
     matte,
+    mix,
     shrink,
     smoothstep,
     strongest,
+    unit,
 )
 from sartor.drape.changing import Changing
 from sartor.drape.limbs import Limb
+from sartor.drape.stance import Stance
+from sartor.perception.dye import off_hue
 
 # In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
 ON_ARM, ON_HAND, ON_NECK = (0.03, 0.09), (0.008, 0.04), (0.006, 0.04)
+BOUNCE_REACH = 0.16
+NECK_LEVELS = (-0.45, -0.1)
+NOTCH = 0.09
 ROUNDING = 0.025  # of the step between a fitted arm's outline and the real one's
 SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be from the fitted one
 FINGER = 0.026  # anything thinner on the fitted hand is left out
 ARM_STARTS = 0.15  # along the arm
 MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden hand and toward one that shows
+VIVID = (0.2, 0.35)  # between a top's strongest channel and its weakest
 ODD_HUE, ODD_DARK = 0.3, -0.55  # log ratios to the painted skin: between two channels, and of the brightest
 
 
@@ -34,6 +44,7 @@ ODD_HUE, ODD_DARK = 0.3, -0.55  # log ratios to the painted skin: between two ch
 class ArmJoin:
     painted: Array  # matte of the part that the old sleeve covered, and of the join
     over: Array  # how much of that is laid over real skin
+    outline: Array  # of the whole arm, real and painted
     scraps: Array  # what was taken for skin but lies outside the arm
     smooth: Array  # a matte that trims the arm's outline where it lay on the old top, whose shadow passes for skin
 
@@ -45,22 +56,26 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     over = _past_sleeve(wearer, side, wrist)
     near = grow((over > 0.3) & limb.skin, 2 * ROUNDING * torso) & (limb.along > ARM_STARTS)
     arm = limb.skin | (fitted & grow(wearer.old_top, ON_ARM[0] * torso))
+    # The old top bulged over a real arm, and would leave a notch in it.
+    arm |= bridged(limb.skin, NOTCH * torso) & wearer.old_top & (limb.along < wrist - 0.05)
     rounded = (blur(arm, ROUNDING * torso) > 0.47) | (arm & shrink(fitted, 0.01 * torso))
     outline = np.where(near & (limb.along < wrist + 0.04), rounded, arm | fitted)
+    outline = mix(
+        matte(outline, SMOOTHING * torso), matte(outline, 2.5), smoothstep(wrist - 0.05, wrist + 0.05, limb.along)
+    )
     # A painted hand would not pass, so painting stops where the real one starts.
     hand = limb.along[limb.skin & (limb.along > wrist - 0.1)]
     end = wrist + np.clip(np.quantile(hand, 0.1) + 0.06 - wrist if hand.size > 50 else 0, *MOST_OF_HAND)
     if not in_frame(wearer.shape, wearer.person.skeleton[f"{side}_hand"]):
         end = wrist + MOST_OF_HAND[1]
-    painted = (
-        matte(outline, 2.5)
-        * smoothstep(end + 0.02, end, limb.along)
-        * blur(grow(wearer.old_top, 0.02 * torso) | (near & (over > 0)), 1)
-    )
-    painted = (painted * wearer.paintable).astype(np.float32)
-    scraps = limb.skin & (over > 0.5) & near & ~grow(outline, 1)
-    smooth = _smooth_outline(wearer, limb, np.maximum(painted, limb.skin & ~scraps), wrist)
-    return ArmJoin(painted, over * grow(limb.skin, 2) * np.where(near & (limb.along < end), 1, painted), scraps, smooth)
+    if wearer.stances[side] is Stance.FOLDED_UNDER:
+        end = wrist + MOST_OF_HAND[0]
+    zone = grow(wearer.old_top, 0.02 * torso) | ((near | limb.skin) & (over > 0))
+    painted = (outline * smoothstep(end + 0.02, end, limb.along) * blur(zone, 1) * wearer.paintable).astype(np.float32)
+    scraps = limb.skin & (over > 0.5) & near & ~grow(outline > 0.5, 1)
+    whole = np.maximum(painted, limb.skin & ~scraps)
+    over = over * grow(limb.skin, 2) * np.where(near & (limb.along < end), 1, painted)
+    return ArmJoin(painted, over, whole, scraps, _smooth_outline(wearer, limb, whole, wrist))
 
 
 def _smooth_outline(wearer: Changing, limb: Limb, arm: Array, wrist: float) -> Array:
@@ -90,6 +105,14 @@ def _past_sleeve(wearer: Changing, side: str, wrist: float) -> Array:
     return blur(smoothstep(end, start, past), 0.005 * wearer.torso)
 
 
+def neck_outline(wearer: Changing) -> Array:
+    """A matte of the neck where an old collar hid it, running from the real neck's sides onto the fitted one's."""
+    torso, (top, bottom) = wearer.torso, NECK_LEVELS
+    zone = (wearer.down > top) & (wearer.down < bottom) & (np.abs(wearer.across) < 0.25)
+    neck = bridged(wearer.person.regions["skin"] | wearer.trunk.covered, NOTCH * torso)
+    return matte(neck, 0.012 * torso) * wearer.paintable * zone * wearer.change.top
+
+
 def neck_join(wearer: Changing, painted: Array) -> Array:
     """How much of the `painted` body is laid over the real skin of the neck, chest and waist."""
     skin, torso = wearer.person.regions["skin"], wearer.torso
@@ -100,7 +123,7 @@ def neck_join(wearer: Changing, painted: Array) -> Array:
     ratio = blur(np.log((wearer.person.picture + 0.05) / (painted + 0.05)), 1.0)
     odd = (
         ((strongest(ratio) + strongest(-ratio) > ODD_HUE) | (strongest(ratio) < ODD_DARK))
-        & (away < 0.07)
+        & (away < 0.1)
         & skin
         & wearer.whole.covered
         & ~arms
@@ -109,3 +132,19 @@ def neck_join(wearer: Changing, painted: Array) -> Array:
     away = np.minimum(away, distance_to(collar) / torso)
     over = blur(np.maximum(smoothstep(ON_NECK[1], ON_NECK[0], away) * inside, grow(collar, 2)), 1.0)
     return over * (grow(skin, 1) & ~arms & ~grow(wearer.shown_legs, 1))
+
+
+def bounce(wearer: Changing) -> Array:
+    """The colour that a bright old top threw on the arms beside it."""
+    picture, torso, tint = wearer.person.picture, wearer.torso, np.zeros_like(wearer.person.picture)
+    away, skin = distance_to(wearer.old_top) / torso, wearer.person.regions["skin"]
+    arms = [limb.skin & (limb.along < wearer.body.arm(side).wrist) for side, limb in wearer.limbs.items()]
+    near = grow(np.any(arms, 0), 1) & (away < BOUNCE_REACH)
+    if not near.any():
+        return tint
+    clear = picture[shrink(skin, 3) & (away > BOUNCE_REACH / 2)]
+    top = np.median(picture[wearer.old_top][::17], 0)
+    off, usual = off_hue(np.vstack([top, local_mean(picture, skin, 0.005 * torso)[near]]), clear)
+    lent = smoothstep(0.5, 2, off[1:] @ unit(off[0]) / np.linalg.norm(usual)) * smoothstep(*VIVID, np.ptp(top))
+    tint[near] = off[1:] * (lent * smoothstep(BOUNCE_REACH, BOUNCE_REACH / 2, away[near]))[:, None]
+    return tint

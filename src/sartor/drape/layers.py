@@ -8,12 +8,12 @@ from typing import TypeVar
 import numpy as np
 from cachetools import LRUCache
 
-from sartor.arrays import Array, blur, grow, large_pieces, mix, shrink, smoothstep, spread
+from sartor.arrays import Array, blur, bridged, grow, large_pieces, mix, shrink, smoothstep, spread, strongest
 from sartor.drape import shadows, underneath
 from sartor.drape.changing import Change, Changing
 from sartor.drape.foreground import Arms, always_in_front, bare_arms, firm, staying
 from sartor.drape.form import Form
-from sartor.drape.joins import arm_join, neck_join
+from sartor.drape.joins import arm_join, bounce, neck_join, neck_outline
 from sartor.drape.leg_join import leg_join
 from sartor.drape.light import estimate_light
 from sartor.drape.pockets import pocket_mouths
@@ -25,6 +25,7 @@ from sartor.skeleton import SIDES
 REMEMBERED = 3  # as many as there are categories
 # In torso lengths.
 SLIVER = 0.009  # half the width of a strip of skin too thin to be meant
+ARMHOLE_GAP = 0.025
 UNDER_HEM = 0.12  # a leg is kept this far up inside new clothes
 TINT_REACH, TINTED = 0.06, 0.06  # how far old clothes colour the hair, and the least change, summed over the channels
 GUSSET, GUSSET_SHADE = 0.006, 0.7  # square torso lengths at the most, and its brightness
@@ -59,7 +60,8 @@ class Stage:
             trousers, joins = pool.submit(self._fill_behind), pool.submit(self._paint_skin)
             made = beside()
         below, join = trousers.result(), joins.result()
-        self._body = underneath.bare_body(self.wearer, self.light, self._background, self._skin, below)
+        body = underneath.bare_body(self.wearer, self.light, self._background, self._skin, below)
+        self._body = mix(body, self._skin, neck_outline(self.wearer))
         self._join, self._is_ready = join * (1 - self._always), True
         return made
 
@@ -72,17 +74,20 @@ class Stage:
             ((tint > TINTED) | (self._hair < 0.97)) & (self._hair > 0.02) & grow(wearer.old, TINT_REACH * wearer.torso)
         )
         self._tinted &= ~grow(wearer.face & wearer.person.regions["skin"], 2)
+        on_arms = bounce(wearer)
+        self._untinted, self._bounced = wearer.untinted - on_arms, smoothstep(0.005, 0.03, strongest(np.abs(on_arms)))
         self._traces = traces | self._tinted | (wearer.hidden_legs > 0.05)
         return None if wearer.change.bottom else underneath.trousers(wearer, self.light)
 
     def _paint_skin(self) -> Array:
-        self._skin, on_legs = leg_join(self.wearer, painted_skin(self.wearer, self.light))
         self._arms = {side: arm_join(self.wearer, side) for side in SIDES}
+        outlines = {side: join.outline for side, join in self._arms.items()}
+        self._skin, on_legs = leg_join(self.wearer, painted_skin(self.wearer, self.light, outlines))
         joins = [neck_join(self.wearer, self._skin), on_legs, *(join.over for join in self._arms.values())]
         return np.maximum.reduce(joins)
 
     def layers(self, layout: Layout, cuffs: dict[str, float], hems: dict[str, float]) -> Layers:
-        wearer, picture, torso = self.wearer, self.wearer.untinted, self.wearer.torso
+        wearer, picture, torso = self.wearer, self._untinted, self.wearer.torso
         cloth, arms = blur(layout.covered, 0.6), bare_arms(wearer, layout, cuffs, self._arms)
         behind_trunk = (
             (layout.piece != TORSO_PIECE)
@@ -93,7 +98,7 @@ class Stage:
         front = np.maximum(over, blur(behind_trunk, 0.7))
 
         slivers = self._slivers(layout, arms)
-        gussets = self._gussets(layout, cuffs)
+        gussets = self._gussets(layout, cuffs, arms)
         unwanted = arms.sleeved | slivers | gussets | self._legs_inside(hems)
         kept = np.maximum(self._always, np.maximum(firm(wearer.person.chance("skin")), self._stays) * ~unwanted)
         solid, join = shrink(kept > 0.9, 1), self._join * ~unwanted
@@ -112,6 +117,7 @@ class Stage:
         kept = kept * (1 - join)
         # Under a half-covered pixel of cloth, only the part that is in front is left to show.
         fill = mix(fill, untinted, kept / np.maximum(1 - cloth * (1 - front), kept + 1e-3))
+        erased = np.maximum(erased, self._bounced * solid)
         on_cloth = shadows.on_cloth(wearer, self.light, layout, over)
         return Layers(
             fill, erased, 1 - front, on_cloth, shadows.by_cloth(wearer, self.light, cloth * (1 - front), front)
@@ -132,11 +138,13 @@ class Stage:
             fill = mix(fill, GUSSET_SHADE * layout.colour, blur(lined, 0.7))
         return mix(fill, self._skin, arms.shown)
 
-    def _gussets(self, layout: Layout, cuffs: dict[str, float]) -> Array:
-        """The gaps that open under a raised sleeve, where a real one has more cloth."""
+    def _gussets(self, layout: Layout, cuffs: dict[str, float], arms: Arms) -> Array:
+        """The gaps under a raised sleeve or inside an armhole, where a real garment's back would show."""
         wearer = self.wearer
         if not all(cuffs.values()):
-            return np.zeros(wearer.shape, bool)
+            solid = layout.covered | (wearer.trunk.covered & (wearer.paintable > 0.5))
+            gaps = bridged(solid, ARMHOLE_GAP * wearer.torso) & ~solid & (np.abs(wearer.down - 0.35) < 0.22)
+            return grow(gaps & wearer.change.top, 1) & (arms.shown < 0.5)
         gaps = ~layout.covered & ~large_pieces(~layout.covered, GUSSET * wearer.torso**2)
         near_body = grow(wearer.whole.covered, 0.01 * wearer.torso)
         return grow(gaps & near_body & (np.abs(wearer.down - 0.25) < 0.17) & (np.abs(wearer.across) > 0.15), 2)

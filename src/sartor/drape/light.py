@@ -13,11 +13,13 @@ SLOPE_PRIOR = 0.06  # the weight of the usual light against what the skin shows
 TURN_AWAY = 0.23  # how much darker cloth is where it turns from the camera
 KEY_ASIDE, KEY_ABOVE = 0.13, 0.04  # how far the key light, which folds catch, lies beyond the mean of all light
 FAR_SIDE, DARKEST_FOLD = 3.0, 0.35
-FOLD_CONTRAST = 1.2  # small folds catch the key light more than the body's large forms do
 CREASES = ((0.01, 17.0), (0.035, 6.5))  # widths in torso lengths, and darkening for each torso length sunk
 STUDIO_CONTRAST = 0.125  # the deviation of skin's log brightness under soft light
 SKIN_SHINE = 0.35  # added to that brightness: highlights do not darken with the skin, and say nothing of the light
-DIM_SCENE, DIMMEST = (0.6, 0.9), 0.78  # a background's upper brightness from dull to well lit, and white cloth in the first
+DIM_SCENE, DIMMEST = (
+    (0.6, 0.9),
+    0.78,
+)  # a background's upper brightness from dull to well lit, and white cloth in the first
 HARDEST = 1.7
 BOUNCE = 1.2
 SHEEN = 0.08  # light that cloth of any colour gives back, without which black shows no form
@@ -38,19 +40,22 @@ class Light:
             - self.hardness * TURN_AWAY * np.maximum(1 - np.abs(normals[..., 2]), 0) ** 1.3
         )
 
+    @property
+    def _key(self) -> Array:
+        return self.slope + np.array([np.copysign(KEY_ASIDE * self.hardness, self.slope[0]), -KEY_ABOVE])
+
     def on_cloth(self, normals: Array, unfolded: Array, in_creases: Array) -> Array:
-        key = self.slope + np.array([np.copysign(KEY_ASIDE * self.hardness, self.slope[0]), -KEY_ABOVE])
-        toward = (normals - unfolded)[..., :2] @ key
+        toward = (normals - unfolded)[..., :2] @ self._key
         # A fold's far side loses more light than its near side gains.
         folds = toward - FAR_SIDE * np.minimum(toward, 0) ** 2
         return (self.on(unfolded) + np.maximum(folds, -DARKEST_FOLD)) * (
             1 - self.hardness * np.clip(np.maximum(in_creases, 0.3 * in_creases), -0.05, DARKEST_FOLD)
         )
 
-    def on_folds(self, height: Array, density: float, axes: Array) -> Array:
-        """The change in brightness. `axes` are the directions in the picture of the height map's x and y."""
+    def on_relief(self, height: Array, density: float) -> Array:
+        """The change in brightness that a map of small heights makes."""
         down, across = np.gradient(height * density)
-        toward = -FOLD_CONTRAST * axes @ self.slope
+        toward = -self._key
         change = toward[0] * across + toward[1] * down
         for width, darkening in CREASES:
             sunk = blur(height, width * density) - height
@@ -99,7 +104,9 @@ def estimate_light(wearer: Wearer) -> Light:
     if skin.sum() > 100:
         # Hair and the chin shade the skin from above, so only the sideways part can be read.
         sideways = np.mean([_sideways(normals[part], brightness[part]) for part in (skin, top) if part.sum() > 100])
-        hardness = float(np.clip(np.log(lightness(person.picture[skin]) + SKIN_SHINE).std() / STUDIO_CONTRAST, 1, HARDEST))
+        hardness = float(
+            np.clip(np.log(lightness(person.picture[skin]) + SKIN_SHINE).std() / STUDIO_CONTRAST, 1, HARDEST)
+        )
         slope = np.array([np.clip(1.3 * sideways + np.copysign(0.05, sideways), -0.4, 0.4), hardness * USUAL_SLOPE[1]])
     white, black = np.quantile(lightness(person.picture[::4, ::4]), [0.99, 0.002])
     around = lightness(person.picture[::4, ::4][person.regions["background"][::4, ::4]])

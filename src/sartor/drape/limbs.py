@@ -37,6 +37,7 @@ class Limb:
     skin: Array  # where the real one shows
     along: Array  # distance along the resting arm
     depth: Array  # in drawing order
+    outward: Array  # from the resting arm's middle
 
 
 def find_limbs(
@@ -44,10 +45,7 @@ def find_limbs(
 ) -> dict[str, Limb]:
     """Skin is flooded from the fitted arms and from the rest of the body, and the floods meet at the photo's edges."""
     skin, torso = person.regions["skin"], person.skeleton.torso
-    maps = {
-        side: extended(np.dstack([arm.spread(body.arm(side).distance(body.rest)[:, None]), arm.depth]), arm.covered)
-        for side, arm in arms.items()
-    }
+    maps = {side: _maps(body, side, arm) for side, arm in arms.items()}
     left, right = (distance_to(arms[side].covered) / torso for side in SIDES)
     nearest, along = np.minimum(left, right), np.where(left < right, maps["left"][..., 0], maps["right"][..., 0])
     by_shoulder, by_hand = along < SHOULDER, along > body.arm("left").wrist - 0.1
@@ -62,16 +60,26 @@ def find_limbs(
     for number, (side, arm) in enumerate(arms.items(), 1):
         sure = shrink(arm.covered, 0.02 * torso) | (maps[side][..., 0] < SHOULDER)
         sure &= ~(midriff & (maps[side][..., 0] > body.arm(side).wrist + 0.05))
+        if side == folded_under(person):  # its hand is tucked away, and the skin there is the other arm's
+            sure &= maps[side][..., 0] < body.arm(side).elbow + 0.2
         seeds[skin & sure & arm.covered & (arm.depth <= whole.depth + 1)] = number
     # A scrap of skin that no seed reaches goes to the arm beside it.
     pieces = numbered_pieces(skin)
     unseeded = np.where(by_shoulder, NEITHER, 1 + (right < left))
     owners = skin * np.where(np.isin(pieces, pieces[seeds > 0]), _flooded(person.picture, skin, seeds), unseeded)
     limbs = {
-        side: Limb(arm.covered, owners == number, maps[side][..., 0], maps[side][..., 1])
+        side: Limb(arm.covered, owners == number, *np.moveaxis(maps[side], -1, 0))
         for number, (side, arm) in enumerate(arms.items(), 1)
     }
     return _with_whole_hands(limbs, person, body) if folded_under(person) else limbs
+
+
+def _maps(body: Body, side: str, raster: Raster) -> Array:
+    arm = body.arm(side)
+    along, outward = np.moveaxis(
+        raster.spread((body.rest - arm.shoulder) @ np.array([arm.along, arm.outward]).T), -1, 0
+    )
+    return extended(np.dstack([along, raster.depth, outward]), raster.covered)
 
 
 def _with_whole_hands(limbs: dict[str, Limb], person: Person, body: Body) -> dict[str, Limb]:
@@ -84,7 +92,9 @@ def _with_whole_hands(limbs: dict[str, Limb], person: Person, body: Body) -> dic
         owner = min(SIDES, key=lambda side: np.linalg.norm(grid[piece].mean(0) - skeleton[f"{side}_hand"]))
         limb, other = limbs[owner], limbs[other_side(owner)]
         along = np.where(grow(piece, 2), np.maximum(limb.along, body.arm(owner).wrist + 0.03), limb.along)
-        limbs[owner] = Limb(limb.fitted, limb.skin | piece, along, np.where(grow(piece, 2), -FAR, limb.depth))
+        limbs[owner] = replace(
+            limb, skin=limb.skin | piece, along=along, depth=np.where(grow(piece, 2), -FAR, limb.depth)
+        )
         limbs[other_side(owner)] = replace(other, skin=other.skin & ~piece)
     return limbs
 

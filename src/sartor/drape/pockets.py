@@ -16,10 +16,10 @@ from sartor.skeleton import SIDES
 # In torso lengths.
 WHOLE_HAND = 0.21  # from the wrist: a hand that shows less than this, and ends at the trousers, is in a pocket
 CLEARANCE = 0.07  # between the raised hem and the pocket's mouth
-MOST_LIFT = 0.46
+MOST_LIFT = 0.6
 GATHERED = 0.42  # of cloth above the wrist takes up the lift
 PAST_MIDDLE = 0.4  # how far over the lift reaches, for each unit of it
-AT_THE_SIDE = 0.075  # from the cloth's outline: a hand there passes behind it
+AT_THE_SIDE = 0.03  # from the cloth's outline: a hand there passes behind it
 HIGHEST_POCKET = 0.6
 FOLDED = 0.2  # the share of the lift that shows as folds
 
@@ -37,7 +37,7 @@ def pocket_mouths(wearer: Wearer) -> tuple[Array, ...]:
         reach = (hand - wrist) @ way / wearer.torso
         end = hand[reach > np.quantile(reach, 0.9)].mean(0)
         past = disc(end + 0.05 * wearer.torso * way, 0.04 * wearer.torso)
-        if np.quantile(reach, 0.9) < WHOLE_HAND and pick(grow(wearer.lower, 2), past).mean() > 0.5:
+        if np.quantile(reach, 0.9) < WHOLE_HAND and pick(grow(wearer.lower, 2), past).mean() > 0.35:
             mouths.append(end)
     return tuple(mouths)
 
@@ -52,7 +52,9 @@ def caught(cloth: Cloth, hem: float, form: Form) -> Cloth:
         on_front = beside.size and (sign * (beside - mouth[0])).max() > AT_THE_SIDE * skeleton.torso
         if not (on_front and CLEARANCE / 2 < lift < MOST_LIFT and abs(across) > 0.1 and level > HIGHEST_POCKET):
             continue
-        share = smoothstep(-PAST_MIDDLE * lift / len(form.pockets) ** 2, abs(across), sign * x)
+        # Between two hands the hem sags in one curve.
+        sags = np.clip(sign * x / abs(across), 0, 1) ** 2
+        share = sags if len(form.pockets) > 1 else smoothstep(-PAST_MIDDLE * lift, abs(across), sign * x)
         share *= np.clip((y - level + GATHERED) / (hem - level + GATHERED), 0, 1) ** 1.3
         points[..., :2] -= (lift * share * form.body.scale / skeleton.torso)[..., None] * skeleton.spine
     if (points == cloth.surface).all():

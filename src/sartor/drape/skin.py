@@ -6,6 +6,7 @@ import numpy as np
 from sartor.arrays import (
     Array,
     blur,
+    bump,
     distance_to,
     extended,
     grow,
@@ -18,9 +19,11 @@ from sartor.arrays import (
     unit,
 )
 from sartor.body.model import body_model
+from sartor.drape.arm_shading import FROM_SHOULDER, arm_surface
 from sartor.drape.changing import Changing
 from sartor.drape.leg_skin import leg_shading
 from sartor.drape.light import Light
+from sartor.drape.stance import DEPTHS
 
 PLAIN_SKIN = np.array([0.72, 0.55, 0.45], np.float32)  # for when the photo shows none
 SKIN_SHADOW = np.array([0.78, 1.06, 1.22], np.float32)  # skin reddens as it darkens: an exponent for each channel
@@ -33,24 +36,31 @@ LIGHTER, LIGHTER_OUTDOORS = np.array([0.0, 0.025, 0.02]), np.array([0.08, 0.15, 
 USUAL_REDNESS = ((0.25, 0.75), (0.32, 0.16))  # two lightnesses of skin, and the log of red over green at each
 RUDDY_SAY = 0.6  # of any more redness is taken out
 LEG_SHADE, REAR_SHADE = 0.08, 0.22  # legs see less of the sky than a face does, and one behind the other still less
-BONINESS = 0.65  # of the relief of a thin person
-GLOSS = (0.1, 0.17)  # the least and the most
+DEEPER_SHADE = ((0.35, 0.65), (1.4, 1.0))  # two lightnesses of skin, and an exponent of the shading at each
+ARM_SHADOW = 0.35  # of a folded forearm on what is under it
+BONINESS = 0.8  # of the relief of a thin person
+GLOSS = (0.12, 0.2)  # the least and the most
 MATT = np.float32(0.6)  # the share of that which tights take away
-BRIGHTEST = 0.95
+PALEST, KNEE, BRIGHTEST = 0.95, 0.9, 0.99
+FLUSHED = np.array([-0.015, -0.06, -0.06], np.float32)  # the change in each channel at an elbow
 # Blotches: (size in torso lengths, change in brightness, change in redness).
-MOTTLE = ((0.002, 0.012, 0.0), (0.007, 0.007, 0.005), (0.03, 0.011, 0.012))
+MOTTLE = ((0.002, 0.012, 0.0), (0.007, 0.01, 0.008), (0.025, 0.012, 0.016))
 
 
-def painted_skin(wearer: Changing, light: Light) -> Array:
-    form, shine = _form(wearer, light)
-    shading = form[..., None] ** SKIN_SHADOW
-    colour = _tone(wearer, light, shading) * shading * _mottle(wearer)
+def painted_skin(wearer: Changing, light: Light, arms: dict[str, Array]) -> Array:
+    """`arms` are mattes of their outlines."""
+    form, shine, flush = _form(wearer, light, arms)
+    real = lightness(wearer.person.picture[wearer.person.regions["skin"]])
+    form **= np.interp(np.median(real) if real.size else 1, *DEEPER_SHADE)
+    shading = form[..., None] ** SKIN_SHADOW * (1 + flush[..., None] * FLUSHED)
+    tone = _tone(wearer, light, shading)
+    colour = tone * np.minimum(PALEST / strongest(tone), 1)[..., None] * shading * _mottle(wearer)
     if wearer.change.bottom:
         colour = _hosed(wearer, colour, form) * leg_shading(wearer)
         shine = shine * (1 - MATT * wearer.hosed)
     colour += (shine - 0.4 * shine[wearer.whole.covered].mean())[..., None] * (1 - colour)
-    peak = strongest(colour)
-    return colour * (BRIGHTEST / np.maximum(peak, BRIGHTEST))[..., None]
+    # As in a camera, each channel levels off by itself, so pale skin keeps its form in the other two.
+    return np.minimum(colour, KNEE) + (BRIGHTEST - KNEE) * np.tanh(np.maximum(colour - KNEE, 0) / (BRIGHTEST - KNEE))
 
 
 def _hosed(wearer: Changing, skin: Array, form: Array) -> Array:
@@ -62,10 +72,6 @@ def _hosed(wearer: Changing, skin: Array, form: Array) -> Array:
     return mix(skin, colour, blur(wearer.hosed, 1))
 
 
-def _bump(distance: Array, width: float) -> Array:
-    return np.exp(-np.square(distance / width))
-
-
 def _bones(wearer: Changing) -> Array:
     """The height of what shows through the skin, and the body's mesh is too smooth to have, in torso lengths."""
     body, whole = wearer.body, wearer.whole
@@ -73,57 +79,65 @@ def _bones(wearer: Changing) -> Array:
     out, joint = np.abs(x), float(body.rest_marks["left_shoulder"][0])
     over_collarbone = np.interp(out / joint, [0, 0.1, 0.45, 0.95], [-0.035, -0.045, -0.068, -0.085]) - y
     across_chest = smoothstep(0.012, 0.04, out) * smoothstep(0.95 * joint, 0.55 * joint, out) * (z < 0.02)
-    height = across_chest * (0.006 * _bump(over_collarbone, 0.016) - 0.006 * _bump(over_collarbone - 0.035, 0.022))
-    height -= 0.007 * _bump(np.hypot(x, y + 0.065), 0.024) + 0.004 * _bump(x, 0.04) * smoothstep(0.05, 0.28, y) * (
+    height = across_chest * (0.006 * bump(over_collarbone, 0.016) - 0.006 * bump(over_collarbone - 0.035, 0.022))
+    height -= 0.007 * bump(np.hypot(x, y + 0.065), 0.024) + 0.004 * bump(x, 0.04) * smoothstep(0.05, 0.28, y) * (
         y < 0.4
     )
     height -= (
-        0.005 * _bump(out - joint + 0.09 - 0.25 * y, 0.025) * _bump(y - 0.1, 0.1)
+        0.005 * bump(out - joint + 0.09 - 0.25 * y, 0.025) * bump(y - 0.1, 0.1)
     )  # between the chest and the shoulder
     # The muscles from behind the ears to the breastbone, and the swell below each collarbone.
-    height += 0.006 * _bump(out - 0.03 + 0.38 * (y + 0.07), 0.022) * smoothstep(-0.05, -0.1, y) * (z < 0.03)
-    height += 0.011 * _bump(out - 0.14, 0.1) * _bump(y - 0.17, 0.12)
+    height += 0.006 * bump(out - 0.03 + 0.38 * (y + 0.07), 0.022) * smoothstep(-0.05, -0.1, y) * (z < 0.03)
+    height += 0.011 * bump(out - 0.14, 0.1) * bump(y - 0.17, 0.12)
     heights = np.zeros(wearer.shape, np.float32)
     heights[whole.covered] = BONINESS * height
-    return blur(heights, 0.004 * wearer.torso)
+    return heights
 
 
-def _form(wearer: Changing, light: Light) -> tuple[Array, Array]:
-    """Brightness, and the highlights."""
-    torso, whole = wearer.torso, wearer.painted
+def _form(wearer: Changing, light: Light, arms: dict[str, Array]) -> tuple[Array, Array, Array]:
+    """Brightness, the highlights, and how flushed the skin is."""
+    torso, whole = wearer.torso, wearer.whole
     maps = extended(np.dstack([whole.spread(wearer.body.normals), whole.depth / torso]), whole.covered)
-    normals, depth = blur(maps[..., :3], 0.004 * torso), maps[..., 3]
-    # Elbows and muscles show by how the normals differ from those around them.
+    normals, depth, heights = blur(maps[..., :3], 0.004 * torso), maps[..., 3], _bones(wearer)
+    # Knees and muscles show by how the normals differ from those around them.
     relief = normals[..., 1] - local_mean(normals[..., 1], whole.covered, 0.03 * torso)
-    hollow = 2.0 * np.clip(depth - blur(depth, 0.03 * torso), 0, 0.06)
-    under_head = (
-        0.2 * light.shadow(wearer.face, 0.025 * torso) + 0.25 * light.shadow(wearer.face, 0.08 * torso)
-    ) * ~wearer.face
-    under_hair = 0.3 * light.shadow(wearer.person.regions["hair"], 0.02 * torso)
-    by_trunk = (
-        0.2
-        * blur(wearer.trunk.covered & (wearer.down > 0.25), 0.06 * torso)
-        * blur(whole.depth != wearer.trunk.depth, 2)
-    )
-    form = (
-        1
-        + normals[..., :2] @ (light.slope * np.array([1.3, 0.45], np.float32))
-        - 0.25 * relief
-        - 0.38 * light.hardness**0.5 * (1 + normals[..., 2])
-    )
-    hands = blur(whole.spread(body_model().share("left_wrist", "right_wrist")[:, None])[..., 0], 0.015 * torso)
-    form += 0.6 * hands * (ROUGH_SHADING - form)  # which way a fitted hand faces is a guess
+    lost = 0.25 * relief + _in_hollows(depth, torso)
+    flush = np.zeros(wearer.shape, np.float32)
+    by_trunk = 0.2 * blur(wearer.trunk.covered & (wearer.down > 0.25), 0.06 * torso)
+    for side in sorted(arms, key=lambda side: DEPTHS[wearer.stances[side]][1], reverse=True):
+        limb, arm = (
+            wearer.limbs[side],
+            blur(grow(arms[side] > 0.5, 2), 1) * smoothstep(*FROM_SHOULDER, wearer.limbs[side].along),
+        )
+        if wearer.arms_are_folded:
+            lost += ARM_SHADOW * light.shadow(arm * (limb.along > wearer.body.arm(side).elbow), 0.025 * torso)
+        own = (
+            *arm_surface(wearer, side, arms[side]),
+            by_trunk + _in_hollows(limb.depth.clip(-torso, torso) / torso, torso),
+        )
+        normals, heights, flush, lost = (
+            mix(a, b, arm) for a, b in zip((normals, heights, flush, lost), own, strict=True)
+        )
+    heights = blur(heights, 0.004 * torso)
+
+    under_head = 0.2 * light.shadow(wearer.face, 0.025 * torso) + 0.3 * light.shadow(wearer.face, 0.11 * torso)
+    lost += under_head * ~wearer.face + 0.3 * light.shadow(wearer.person.regions["hair"], 0.02 * torso)
+    form = 1 + normals[..., :2] @ (light.slope * np.array([1.3, 0.35], np.float32))
+    form -= 0.38 * light.hardness**0.5 * (1 + normals[..., 2])
     if wearer.change.bottom:
         form *= 1 - LEG_SHADE * smoothstep(1.0, 1.4, wearer.down) * (whole.depth == wearer.trunk.depth)
         form *= 1 - REAR_SHADE * whole.spread(wearer.rear_leg[:, None])[..., 0]
-    bones = _bones(wearer)
-    form += light.on_folds(bones, torso, np.eye(2)) - hollow - under_head - under_hair - by_trunk
-    down, across = np.gradient(bones * torso)
-    facing = unit(normals - 1.5 * np.dstack([across, down, np.zeros_like(down)])) @ unit(
-        np.array([*light.slope, -1], np.float32)
-    )
-    shine = _gloss(wearer) * (0.3 * np.clip(facing, 0, 1) ** 9 + 0.7 * np.clip(facing, 0, 1) ** 45)
-    return np.clip(form, 0.3, 1.2).astype(np.float32), (shine * np.clip(form, 0, 1) ** 4).astype(np.float32)
+    form += light.on_relief(heights, torso) - lost
+    form = np.minimum(form, 1) + 0.45 * np.maximum(form - 1, 0)  # what is brighter than skin is its shine
+    down, across = np.gradient(heights * torso)
+    halfway = unit(np.array([*light.slope, -1], np.float32) * [1.5, 0.5, 1]).astype(np.float32)
+    facing = np.clip(unit(normals - 1.5 * np.dstack([across, down, np.zeros_like(down)])) @ halfway, 0, 1)
+    shine = _gloss(wearer) * (0.45 * facing**9 + 0.7 * facing**45) * np.clip(form, 0, 1) ** 4
+    return np.clip(form, 0.3, 1.2).astype(np.float32), shine.astype(np.float32), blur(flush, 0.015 * torso)
+
+
+def _in_hollows(depth: Array, torso: float) -> Array:
+    return 2.0 * np.clip(depth - blur(depth, 0.03 * torso), 0, 0.06)
 
 
 def _gloss(wearer: Changing) -> float:

@@ -52,7 +52,8 @@ def arm_stance(person: Person, body: Body, side: str, trunk: Array, lower_body: 
     hand = disc(np.linspace(skeleton[f"{side}_wrist"], skeleton[f"{side}_hand"], 3), PROBE * skeleton.torso)
     lower = np.concatenate([forearm, hand.reshape(-1, 2)])
     over_trunk = pick(shrink(trunk, PROBE * skeleton.torso), lower)
-    hidden = Stance.POCKETED if _behind_other(body, side) < -SIDE_ON else Stance.BEHIND
+    at_side = _behind_other(body, side) < -SIDE_ON and pick(trunk, _probes(person, side, 0.45, 0.55)).mean() > 0.3
+    hidden = Stance.POCKETED if at_side else Stance.BEHIND
     # Both sleeves are one length, so where either elbow is bare, a forearm that shows cloth is out of sight.
     bare = max(pick(skin, _probes(person, each, 0.5, 0.7)).mean() for each in SIDES) > 0.7
     if bare and pick(person.mask("top", "dress", "bottom"), forearm).mean() > 0.55:

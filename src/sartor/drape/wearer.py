@@ -34,7 +34,6 @@ from sartor.skeleton import SIDE_SIGN, SIDES
 WAISTBAND = 0.8  # torso lengths below the shoulders, where the old top hides it
 SKIRT_FLARE = 0.6  # outward for each unit down: the most that what is left of a dress stands off the body
 LEAST_TROUSERS = 0.03  # square torso lengths
-HANDS_BACK = 0.5  # torso lengths
 NARROWEST_SKIRT = 0.58  # torso lengths
 LEGS_TOUCH, STRIDE = 0.1, 0.3  # torso lengths between two knees or ankles: across, and then in depth
 OLD_SLEEVE = 0.04  # torso lengths round the fitted arm
@@ -93,15 +92,6 @@ class Wearer:
     @cached_property
     def whole(self) -> Raster:
         return self._raster(np.ones(len(self.body.rest), bool))
-
-    @cached_property
-    def painted(self) -> Raster:
-        """The whole body, with each hand behind the other arm: fitted fingers are never where the real ones are."""
-        if not self.arms_are_folded:
-            return self.whole
-        vertices = self._ordered.copy()
-        vertices[:, 2] += HANDS_BACK * self.body.scale * body_model().share("left_wrist", "right_wrist") ** 4
-        return rasterise(vertices, body_model().faces, self.shape)
 
     @cached_property
     def face(self) -> Array:
@@ -180,4 +170,4 @@ class Wearer:
     @cached_property
     def paintable(self) -> Array:
         """A matte of where skin may be painted: the real body was inside its clothes, whatever the fitted one does."""
-        return matte(grow(~self.person.regions["background"], 1), 0.012 * self.torso)
+        return matte(grow(~self.person.regions["background"], 1.5), 0.03 * self.torso)

@@ -11,7 +11,20 @@ from safetensors.torch import load
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from sartor.arrays import Array, blur, distance_to, extended, grow, lightness, local_mean, mix, pixel_grid, shrink, smoothstep, strongest
+from sartor.arrays import (
+    Array,
+    blur,
+    distance_to,
+    extended,
+    grow,
+    local_mean,
+    mix,
+    pixel_grid,
+    shrink,
+    smoothstep,
+    strongest,
+)
+from sartor.perception.dye import off_hue
 from sartor.perception.person import CLOTHES, REGION, Person
 from sartor.view import View
 
@@ -105,16 +118,6 @@ def with_hair_matted(person: Person) -> tuple[Person, Array]:
 def _in_own_dye(colour: Array, person: Person) -> Array:
     """Bright clothes tint fair hair further in than the network sees."""
     clear = shrink(person.regions["hair"], 3) & ~grow(person.mask(*CLOTHES), BY_CLOTHES * person.skeleton.torso)
-    if clear.sum() < 200:
-        return colour
-
-    def terms(pixels: Array) -> Array:
-        grey = lightness(pixels)
-        return np.stack([grey, np.square(grey), np.ones_like(grey)], -1)
-
-    seen = person.picture[clear][::3]
-    dye = np.linalg.lstsq(terms(seen), seen, rcond=None)[0]
-    most, usual = USUAL_DYE * (seen - terms(seen) @ dye).std(0), terms(colour) @ dye
+    off, usual = off_hue(colour, person.picture[clear])
     # All three channels are held by one factor, so that no new hue comes of it.
-    off = colour - usual
-    return usual + off / np.maximum(strongest(np.abs(off) / (most + 0.004)), 1)[..., None]
+    return colour - off + off / np.maximum(strongest(np.abs(off) / (USUAL_DYE * usual)), 1)[..., None]

@@ -1,0 +1,37 @@
+"""The form of a painted arm. It is rounded to its outline in the picture, which the fitted arm only comes near."""
+
+import numpy as np
+
+from sartor.arrays import Array, blur, bump, smoothstep
+from sartor.drape.changing import Changing
+
+# In torso lengths.
+ROUNDNESS = 0.04
+FROM_SHOULDER = (0.1, 0.3)  # along the arm, over which this form takes over from the trunk's
+# Swells and hollows: past the elbow, outward from the arm's middle, their length and width, and their height.
+MUSCLES = (
+    (0.0, -0.005, 0.04, 0.035, -0.007),  # the pit of the elbow
+    (0.11, 0.035, 0.13, 0.035, 0.008),  # the forearm's outer muscle
+    (0.2, -0.005, 0.16, 0.014, -0.002),
+    (-0.17, -0.005, 0.12, 0.04, 0.008),  # the biceps
+    (-0.15, 0.05, 0.14, 0.016, -0.003),
+    (-0.31, 0.02, 0.05, 0.06, -0.005),  # where the shoulder's muscle ends
+)
+FLUSH = ((-0.4, -0.1, 0.02, 0.2, 0.5), (0.0, 0.15, 1.0, 0.4, 0.6))  # distances past the elbow, and the redness there
+
+
+def arm_surface(wearer: Changing, side: str, outline: Array) -> tuple[Array, Array, Array]:
+    """Its normals, the heights of its muscles in torso lengths, and how flushed it is from 0 to 1."""
+    limb, softness = wearer.limbs[side], ROUNDNESS * wearer.torso
+    # At the shoulder the arm has no edge.
+    joined = np.maximum(outline, wearer.trunk.covered * smoothstep(0.2, 0.1, limb.along) * (wearer.down < 0.25))
+    down, across = np.gradient(blur(blur(joined, softness), 2.0))
+    sideways = -np.dstack([across, down]) * np.float32(softness * np.sqrt(2 * np.pi))
+    normals = np.dstack([sideways, -np.sqrt(np.maximum(1 - np.square(sideways).sum(-1), 0.05))])
+    past, out = limb.along[outline > 0] - wearer.body.arm(side).elbow, limb.outward[outline > 0]
+    heights, flush = np.zeros((2, *wearer.shape), np.float32)
+    heights[outline > 0] = sum(
+        height * bump(past - y, length) * bump(out - x, width) for y, x, length, width, height in MUSCLES
+    )
+    flush[outline > 0] = np.interp(past, *FLUSH)
+    return normals, heights, flush
