@@ -20,18 +20,23 @@ MUSCLES = (
 FLUSH = ((-0.4, -0.1, 0.02, 0.2, 0.5), (0.0, 0.15, 1.0, 0.4, 0.6))  # distances past the elbow, and the redness there
 
 
+def rounded(outline: Array, torso: float) -> Array:
+    """The normals of a limb that has this matte."""
+    softness = ROUNDNESS * torso
+    down, across = np.gradient(blur(blur(outline, softness), 2.0))
+    sideways = -np.dstack([across, down]) * np.float32(softness * np.sqrt(2 * np.pi))
+    return np.dstack([sideways, -np.sqrt(np.maximum(1 - np.square(sideways).sum(-1), 0.05))])
+
+
 def arm_surface(wearer: Changing, side: str, outline: Array) -> tuple[Array, Array, Array]:
     """Its normals, the heights of its muscles in torso lengths, and how flushed it is from 0 to 1."""
-    limb, softness = wearer.limbs[side], ROUNDNESS * wearer.torso
+    limb = wearer.limbs[side]
     # At the shoulder the arm has no edge.
     joined = np.maximum(outline, wearer.trunk.covered * smoothstep(0.2, 0.1, limb.along) * (wearer.down < 0.25))
-    down, across = np.gradient(blur(blur(joined, softness), 2.0))
-    sideways = -np.dstack([across, down]) * np.float32(softness * np.sqrt(2 * np.pi))
-    normals = np.dstack([sideways, -np.sqrt(np.maximum(1 - np.square(sideways).sum(-1), 0.05))])
     past, out = limb.along[outline > 0] - wearer.body.arm(side).elbow, limb.outward[outline > 0]
     heights, flush = np.zeros((2, *wearer.shape), np.float32)
     heights[outline > 0] = sum(
         height * bump(past - y, length) * bump(out - x, width) for y, x, length, width, height in MUSCLES
     )
     flush[outline > 0] = np.interp(past, *FLUSH)
-    return normals, heights, flush
+    return rounded(joined, wearer.torso), heights, flush

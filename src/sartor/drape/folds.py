@@ -21,6 +21,7 @@ SQUARE_WEAVE, TWIST, MOST_SKEW = 0.3, 0.025, 0.12  # of the pose's skew is resis
 UNEVEN = 1.0  # the deviation of the log of the spare cloth, from place to place
 BENDING, SKIRT_BENDING = 0.005, 0.014
 TIES = (0.001, 0.00012)  # of cloth that lies on the body, and of cloth that swings
+CUFF = 0.2  # torso lengths from the end of a sleeve's tube, that its hem keeps in shape
 MOST_ROWS = 400
 
 
@@ -85,7 +86,8 @@ def _looseness(tube: Tube) -> Array:
 
 def _pinch(wanted: Array, surface: Array, most: float) -> Array:
     """The spare length on the inside of a bend, where the `wanted` one does not fit."""
-    return np.clip(wanted / (thread_lengths(surface)[1] + 1e-9) - 1, -0.015, most)
+    spare = np.clip(wanted / (thread_lengths(surface)[1] + 1e-9) - 1, -0.015, most)
+    return gaussian_filter(spare, (4, 1), mode=("nearest", "wrap"))
 
 
 def torso_spare(surface: Array, tube: Tube, skirted: bool, waistband: float | None) -> Spare:
@@ -131,8 +133,9 @@ def leg_spare(surface: Array, tube: Tube, ankle: float) -> Spare:
 
 def sleeve_spare(surface: Array, tube: Tube, pushed_to: float | None) -> Spare:
     y = tube.levels[:, None]
-    length = SLEEVE_LENGTH + _pinch(thread_lengths(tube.points[:, :-1])[1], surface, 0.08)
+    free = smoothstep(0.0, 0.4, y) ** 0.7 * smoothstep(y[-1] - 0.02, y[-1] - CUFF, y)
+    length = SLEEVE_LENGTH + _pinch(thread_lengths(tube.points[:, :-1])[1], surface, 0.06)
     length = length * smoothstep(0.1, 0.45, y)
     if pushed_to:
         length = length + BUNCHED * smoothstep(pushed_to - 0.45, pushed_to - 0.15, y)
-    return Spare(SLEEVE_GIRTH * _looseness(tube), length, smoothstep(0.0, 0.4, y) ** 0.7, 0.3 * _looseness(tube))
+    return Spare(SLEEVE_GIRTH * _looseness(tube), length, free, 0.3 * _looseness(tube))

@@ -67,7 +67,11 @@ def bare_arms(wearer: Changing, layout: Layout, cuffs: dict[str, float], joins: 
             # Cloth gives way to an arm that hangs beside it, little by little from the shoulder down.
             gives_way = np.interp(limb.along, *GIVES_WAY) * torso > into_cloth
             nearer |= gives_way & (layout.piece == TORSO_PIECE)
-        nearer &= limb.along > np.where(layout.piece == number, cuff + PAST_CUFF, max(ARM_ROOT, cuff - CUFF_BOW))
+            nearer |= grow(limb.skin, 3) & (limb.along > wearer.body.arm(side).wrist)  # nothing hid it before
+        in_armpit = layout.depth - limb.depth > PAST_CUFF * torso
+        nearer &= limb.along > np.where(
+            (layout.piece == number) & ~in_armpit, cuff + PAST_CUFF, max(ARM_ROOT, cuff - CUFF_BOW)
+        )
         shown = np.maximum(shown, arm * (bare | (limb.along < SHOULDER)))
         in_front = np.maximum(in_front, arm * bare * matte(nearer, 0.012 * torso) * joins[side].smooth)
         sleeved |= joins[side].scraps | (limb.skin & ~bare & (limb.along > SHOULDER))

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from sartor.arrays import Array, pick, smoothstep, unit
+from sartor.arrays import Array, mix, pick, smoothstep, unit
 from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.drape.cloth import Cloth, grid_normals, hand_over, on_body, on_trunk, smoothed, with_folds
@@ -78,7 +78,15 @@ def hang_sleeve(body: Body, side: str, tube: Tube, pushed_to: float | None = Non
         smoothstep(UNDERLAP_ROWS + 8, UNDERLAP_ROWS, rows) * smoothstep(0.05, 0.25, tube.close[..., 1]),
     )
     hand_over(weights, f"{side}_wrist", f"{side}_elbow", 1)
-    points = on_body(body, tube.points, smoothed(weights, 1.5, 1.5), smoothed(snap, 2, 1.5))
+    hand_over(
+        weights, f"{side}_elbow", f"{side}_shoulder", smoothstep(0.08, -0.02, tube.levels[-1] - body.arm(side).elbow)
+    )
+    points = on_body(body, tube.points, smoothed(weights, 2.5, 1.5), smoothed(snap, 2, 1.5))
+    points = mix(
+        points,
+        smoothed(points, 2.5, 0),
+        smoothstep(0.3, 0.45, tube.levels)[:, None] * smoothstep(len(rows) - 4, len(rows) - 12, rows),
+    )
     hanging = float(smoothstep(0.2, 0.7, unit(body.marks[f"{side}_elbow"] - body.marks[f"{side}_shoulder"])[1]))
     points = _squared(_taut(points, tube, hanging), tube)
     return with_folds(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from sartor.arrays import (
@@ -29,7 +30,9 @@ from sartor.perception.dye import off_hue
 # In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
 ON_ARM, ON_HAND, ON_NECK = (0.03, 0.09), (0.008, 0.04), (0.006, 0.04)
 BOUNCE_REACH = 0.16
+NECK_RUNS_ON = 0.12
 NECK_LEVELS = (-0.45, -0.1)
+SLANT = 0.1  # of an old cuff. Past it, cloth on the fitted arm is the torso's
 NOTCH = 0.09
 ROUNDING = 0.025  # of the step between a fitted arm's outline and the real one's
 SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be from the fitted one
@@ -69,7 +72,7 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     if not in_frame(wearer.shape, wearer.person.skeleton[f"{side}_hand"]):
         end = wrist + MOST_OF_HAND[1]
     if wearer.stances[side] is Stance.FOLDED_UNDER:
-        end = wrist + MOST_OF_HAND[0]
+        end = wrist - MOST_OF_HAND[0]
     zone = grow(wearer.old_top, 0.02 * torso) | ((near | limb.skin) & (over > 0))
     painted = (outline * smoothstep(end + 0.02, end, limb.along) * blur(zone, 1) * wearer.paintable).astype(np.float32)
     scraps = limb.skin & (over > 0.5) & near & ~grow(outline > 0.5, 1)
@@ -92,10 +95,7 @@ def _past_sleeve(wearer: Changing, side: str, wrist: float) -> Array:
     """An arm joins only its own old sleeve, not the torso that it lies beside."""
     limb = wearer.limbs[side]
     sleeve = wearer.old_top & shrink(limb.fitted, 0.028 * wearer.torso) & (limb.along > 0.05)
-    if wearer.arms_are_folded:
-        # These are fitted roughly, and cloth beside real skin there is the torso's.
-        bare = limb.along[limb.skin]
-        sleeve &= limb.along < (np.quantile(bare, 0.03) + 0.03 if bare.size else np.inf)
+    sleeve &= limb.along < limb.cuff + SLANT
     if not sleeve.any():
         return np.zeros(wearer.shape, np.float32)
     past = np.maximum(np.abs(limb.along - extended(limb.along, sleeve)), distance_to(sleeve) / wearer.torso - 0.07)
@@ -109,7 +109,11 @@ def neck_outline(wearer: Changing) -> Array:
     """A matte of the neck where an old collar hid it, running from the real neck's sides onto the fitted one's."""
     torso, (top, bottom) = wearer.torso, NECK_LEVELS
     zone = (wearer.down > top) & (wearer.down < bottom) & (np.abs(wearer.across) < 0.25)
-    neck = bridged(wearer.person.regions["skin"] | wearer.trunk.covered, NOTCH * torso)
+    real, reach = wearer.person.regions["skin"] & zone, int(NECK_RUNS_ON * torso)
+    run_on = cv2.dilate(real.view(np.uint8), np.ones((reach + 1, 1), np.uint8), anchor=(0, reach)) > 0
+    # Below the jaw there is no neck to run on.
+    run_on &= grow(wearer.trunk.covered & ~wearer.face, STRAY * torso) & (wearer.down > top / 1.5)
+    neck = bridged(real | run_on | wearer.trunk.covered, NOTCH / 2 * torso)
     return matte(neck, 0.012 * torso) * wearer.paintable * zone * wearer.change.top
 
 

@@ -61,7 +61,7 @@ class Stage:
             made = beside()
         below, join = trousers.result(), joins.result()
         body = underneath.bare_body(self.wearer, self.light, self._background, self._skin, below)
-        self._body = mix(body, self._skin, neck_outline(self.wearer))
+        self._body = mix(body, self._skin, self._neck)
         self._join, self._is_ready = join * (1 - self._always), True
         return made
 
@@ -81,8 +81,9 @@ class Stage:
 
     def _paint_skin(self) -> Array:
         self._arms = {side: arm_join(self.wearer, side) for side in SIDES}
+        self._neck = neck_outline(self.wearer)
         outlines = {side: join.outline for side, join in self._arms.items()}
-        self._skin, on_legs = leg_join(self.wearer, painted_skin(self.wearer, self.light, outlines))
+        self._skin, on_legs = leg_join(self.wearer, painted_skin(self.wearer, self.light, outlines, self._neck))
         joins = [neck_join(self.wearer, self._skin), on_legs, *(join.over for join in self._arms.values())]
         return np.maximum.reduce(joins)
 

@@ -21,8 +21,8 @@ DIM_SCENE, DIMMEST = (
     0.78,
 )  # a background's upper brightness from dull to well lit, and white cloth in the first
 HARDEST = 1.7
-BOUNCE = 1.2
-SHEEN = 0.08  # light that cloth of any colour gives back, without which black shows no form
+BOUNCE = 0.5
+SHEEN = 0.1  # light that cloth of any colour gives back, without which black shows no form
 
 
 @dataclass(frozen=True)

@@ -20,11 +20,13 @@ from sartor.body.lost_joints import folded_under
 from sartor.body.posed import Body
 from sartor.body.raster import FAR, Raster
 from sartor.perception.person import Person
+from sartor.perception.settling import near_joints
 from sartor.skeleton import SIDES, other_side
 
 # In torso lengths: how far a real hand, and a real arm that lies over the trunk, may be from the fitted one.
 HAND_STRAY, ARM_STRAY = 0.13, 0.045
 SHOULDER = 0.3  # along the arm: above this no edge parts it from the trunk, so the fitted body decides
+CUFF_STEPS = 25  # to a torso length
 LARGEST_HAND = 0.075  # square torso lengths
 NEITHER = 3  # the owner of skin that is on no arm; the arms are 1 and 2
 
@@ -35,6 +37,7 @@ class Limb:
 
     fitted: Array  # where the fitted arm is
     skin: Array  # where the real one shows
+    cuff: float  # how far along it the old sleeve reached
     along: Array  # distance along the resting arm
     depth: Array  # in drawing order
     outward: Array  # from the resting arm's middle
@@ -57,21 +60,34 @@ def find_limbs(
     midriff = connected_to(midriff, elsewhere & shrink(midriff, 0.02 * torso))
     elsewhere |= midriff & (nearest > ARM_STRAY / 2)
     seeds = (NEITHER * (skin & elsewhere)).astype(np.int32)
+    cuffs = {side: _old_cuff(person, arm, maps[side][..., 0]) for side, arm in arms.items()}
+    hands = {side: near_joints(person.skeleton, (f"{side}_hand",), HAND_STRAY, skin.shape) for side in SIDES}
     for number, (side, arm) in enumerate(arms.items(), 1):
         sure = shrink(arm.covered, 0.02 * torso) | (maps[side][..., 0] < SHOULDER)
         sure &= ~(midriff & (maps[side][..., 0] > body.arm(side).wrist + 0.05))
+        on_sleeve = maps[side][..., 0] < min(cuffs.values())
+        sure &= ~(on_sleeve & grow(hands[other_side(side)], HAND_STRAY * torso))
         if side == folded_under(person):  # its hand is tucked away, and the skin there is the other arm's
             sure &= maps[side][..., 0] < body.arm(side).elbow + 0.2
         seeds[skin & sure & arm.covered & (arm.depth <= whole.depth + 1)] = number
     # A scrap of skin that no seed reaches goes to the arm beside it.
     pieces = numbered_pieces(skin)
     unseeded = np.where(by_shoulder, NEITHER, 1 + (right < left))
+    for number, side in enumerate(SIDES, 1):
+        unseeded[hands[side]] = number
     owners = skin * np.where(np.isin(pieces, pieces[seeds > 0]), _flooded(person.picture, skin, seeds), unseeded)
     limbs = {
-        side: Limb(arm.covered, owners == number, *np.moveaxis(maps[side], -1, 0))
+        side: Limb(arm.covered, owners == number, cuffs[side], *np.moveaxis(maps[side], -1, 0))
         for number, (side, arm) in enumerate(arms.items(), 1)
     }
     return _with_whole_hands(limbs, person, body) if folded_under(person) else limbs
+
+
+def _old_cuff(person: Person, arm: Raster, along: Array) -> float:
+    """The distance along the arm that best parts cloth from skin."""
+    says = person.regions["skin"][arm.covered].astype(float) - person.mask("top", "dress")[arm.covered]
+    steps = (along[arm.covered].clip(0) * CUFF_STEPS).astype(int)
+    return float(np.bincount(steps, says, 1).cumsum().argmin() + 1) / CUFF_STEPS
 
 
 def _maps(body: Body, side: str, raster: Raster) -> Array:

@@ -17,7 +17,8 @@ from sartor.drape.tubes import seam_lead
 from sartor.skeleton import SIDES
 
 SOFTNESS = 0.45  # pixels: no lens is as sharp as a rendering
-FINER = 3
+FINER = 3  # pixels of shading for each knot of cloth
+MARGIN = 2  # pixels
 LAYER = 0.2  # torso lengths by which each garment is drawn behind the next
 TORSO_PIECE = len(SIDES)  # sleeves are numbered by side
 
@@ -44,54 +45,68 @@ def _shade(cloth: Cloth, light: Light) -> Array:
     return (light.on_cloth(normals, unfolded, in_creases) * open_to_light).astype(np.float32)
 
 
+def _side_by_side(pictures: list[Array]) -> tuple[Array, Array]:
+    """One picture of them all, with a margin round each, and the column at which each starts."""
+    height = max(map(len, pictures)) + MARGIN
+    padded = [
+        cv2.copyMakeBorder(each, 0, height - len(each), MARGIN, MARGIN, cv2.BORDER_REPLICATE) for each in pictures
+    ]
+    return np.hstack(padded), np.cumsum([MARGIN, *(each.shape[1] for each in padded[:-1])])
+
+
+def _halves(cloth: Cloth, has_back: bool) -> list[tuple[Array, int]]:
+    """The faces of its front and of its back, and which way across the panel each takes its colour.
+
+    The back is the front turned round, not its mirror image, which would make a kaleidoscope of the side seam.
+    """
+    columns = cloth.places.shape[1]
+    in_front = np.abs((cloth.faces % columns).mean(1) - columns // 2) < columns // 4
+    return [(cloth.faces[in_front], 1), (cloth.faces[~in_front], -1)] if has_back else [(cloth.faces, 1)]
+
+
 class GarmentMesh:
     """All the pieces as one mesh, with their panels side by side in one picture."""
 
     def __init__(self, outfit: Sequence[Sewn], stances: dict[str, Stance], form: Form, light: Light) -> None:
         """Each garment of the `outfit` is drawn over those before it."""
         pieces = [
-            (number, piece, len(outfit) - 1 - layer)
+            (number, piece, layer)
             for layer, sewn in enumerate(outfit)
             for number, piece in [
                 *((TORSO_PIECE, piece) for piece in sewn.trunk),
                 *((SIDES.index(side), piece) for side, piece in sewn.sleeves.items()),
             ]
         ]
-        height = max(piece.panel.sheet.shape[0] for _, piece, _ in pieces) + 2
-        vertices, faces, values, panels, shades = [], [], [], [], []
-        left = count = 0
-        for index, (number, piece, under) in enumerate(pieces):
-            cloth, sheet = piece.cloth, piece.panel.sheet
+        self.atlas, panel_starts = _side_by_side([as_bytes(piece.panel.layers) for _, piece, _ in pieces])
+        self._shades, shade_starts = _side_by_side([_shade(piece.cloth, light) for _, piece, _ in pieces])
+        self._stencil = self.atlas[..., 3].copy()
+        vertices: list[Array] = []
+        faces, values = [], []
+        for index, (number, piece, layer) in enumerate(pieces):
+            cloth, sheet, left = piece.cloth, piece.panel.sheet, panel_starts[index]
+            self._stencil[sheet.shape[0] :, left - MARGIN : left + sheet.shape[1] + MARGIN] = 0
             points = cloth.points.copy()
-            points[..., 2] += under * LAYER * form.body.scale
+            points[..., 2] += (len(outfit) - 1 - layer) * LAYER * form.body.scale
             if number != TORSO_PIECE:
                 order = stances[SIDES[number]].order(form.body, SIDES[number], cloth.places[..., 1])
                 points[..., 2] += order - form.skeleton.torso * seam_lead(cloth.places)
-            places = np.clip(sheet.pixels(cloth.places), 0, [sheet.shape[1] - 1, np.inf]) + np.array([left + 2, 0])
-            shades.append(_shade(cloth, light))
-            knots = FINER * (pixel_grid(places.shape) + 0.5) - 0.5 + [sum(each.shape[1] for each in shades[:-1]), 0]
-            vertices.append(points.reshape(-1, 3))
-            values.append(np.dstack([places, knots, np.full_like(places, [number, index])]).reshape(-1, 6))
-            faces.append(cloth.faces + count)
-            layers = cv2.copyMakeBorder(
-                as_bytes(piece.panel.layers),
-                0,
-                height - sheet.shape[0],
-                2,
-                2,
-                cv2.BORDER_REPLICATE,
-            )
-            layers[sheet.shape[0] :, :, 3] = 0
-            panels.append(layers)
-            left, count = left + layers.shape[1], count + len(vertices[-1])
-        self.vertices, self.faces, self.values = map(np.concatenate, (vertices, faces, values))
-        self.atlas = np.hstack(panels)
-        rows = max(map(len, shades))
-        self._shades = np.hstack([np.pad(shade, ((0, rows - len(shade)), (0, 0)), "edge") for shade in shades])
-        self._stencil, self._places = self.atlas[..., 3].copy(), self.values[:, :2].copy()
+            knots = FINER * (pixel_grid(points.shape) + 0.5) - 0.5 + [shade_starts[index], 0]
+            for half, way in _halves(cloth, number == TORSO_PIECE and len(outfit[layer].trunk) == 1):
+                cut, printed = (
+                    np.clip(sheet.pixels(cloth.places * [each, 1]), 0, [sheet.shape[1] - 1, np.inf])
+                    + np.array([left, 0])
+                    for each in (1, way)
+                )
+                faces.append(half + sum(map(len, vertices)))
+                vertices.append(points.reshape(-1, 3))
+                values.append(np.dstack([cut, printed, knots, np.full_like(cut, [number, index])]).reshape(-1, 8))
+        self.vertices, self.faces = np.concatenate(vertices), np.concatenate(faces)
+        self._cut, self._printed, self._knots, self._names = (
+            part.copy() for part in np.hsplit(np.concatenate(values), 4)
+        )
         levels = self.vertices[self.faces.T, 1]
         self._highest, self._lowest = levels.min(0), levels.max(0)
-        self.layer_of = np.array([len(outfit) - 1 - under for _, _, under in pieces])
+        self.layer_of = np.array([layer for _, _, layer in pieces])
         outer = outfit[-1].torso.panel
         self.colour = np.median(outer.colour[outer.cover > 0.5][::31], 0)
 
@@ -99,21 +114,18 @@ class GarmentMesh:
         top, bottom = corner[1] - 1, corner[1] + shape[0] / zoom[1] + 1
         faces = self.faces[(self._lowest > top) & (self._highest < bottom)]
         vertices = (self.vertices + np.append(0.5 - corner, 0)) * np.append(zoom, 1) - [0.5, 0.5, 0]
-        return rasterise(vertices, faces, shape, (self._stencil, self._places))
+        return rasterise(vertices, faces, shape, (self._stencil, self._cut))
 
     def layout(self, shape: tuple[int, ...]) -> Layout:
         raster = self._raster(shape, np.ones(2), np.zeros(2))
-        maps = extended(np.dstack([raster.depth, raster.spread(self.values[:, 4:])]), raster.covered)
+        maps = extended(np.dstack([raster.depth, raster.spread(self._names)]), raster.covered)
         piece, sheet = np.moveaxis(np.rint(maps[..., 1:]).astype(int), -1, 0)
         return Layout(raster.covered, maps[..., 0], piece, sheet, self.layer_of[sheet], self.colour)
 
     def paint(self, shape: tuple[int, int], zoom: Array, corner: Array, samples: int) -> tuple[Array, Array, Array]:
         """Colour, brightness and cover of a picture that starts at `corner`, with `zoom` pixels to a working one."""
         raster = self._raster((samples * shape[0], samples * shape[1]), samples * zoom, corner)
-        places, levels = (
-            raster.spread(self._places),
-            remap(self._shades, raster.spread(self.values[:, 2:4])) * raster.covered,
-        )
+        places, levels = raster.spread(self._printed), remap(self._shades, raster.spread(self._knots)) * raster.covered
         colour, covered = remap(self.atlas, places, cv2.INTER_CUBIC), raster.covered.view(np.uint8)
         colour[..., 3] = 255
         colour = resize(cv2.bitwise_and(colour, colour, mask=covered), shape).astype(np.float32)

@@ -19,7 +19,7 @@ from sartor.arrays import (
     unit,
 )
 from sartor.body.model import body_model
-from sartor.drape.arm_shading import FROM_SHOULDER, arm_surface
+from sartor.drape.arm_shading import FROM_SHOULDER, arm_surface, rounded
 from sartor.drape.changing import Changing
 from sartor.drape.leg_skin import leg_shading
 from sartor.drape.light import Light
@@ -44,12 +44,12 @@ MATT = np.float32(0.6)  # the share of that which tights take away
 PALEST, KNEE, BRIGHTEST = 0.95, 0.9, 0.99
 FLUSHED = np.array([-0.015, -0.06, -0.06], np.float32)  # the change in each channel at an elbow
 # Blotches: (size in torso lengths, change in brightness, change in redness).
-MOTTLE = ((0.002, 0.012, 0.0), (0.007, 0.01, 0.008), (0.025, 0.012, 0.016))
+MOTTLE = ((0.002, 0.012, 0.0), (0.006, 0.009, 0.006), (0.03, 0.007, 0.011))
 
 
-def painted_skin(wearer: Changing, light: Light, arms: dict[str, Array]) -> Array:
-    """`arms` are mattes of their outlines."""
-    form, shine, flush = _form(wearer, light, arms)
+def painted_skin(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -> Array:
+    """`arms` and `neck` are mattes of their outlines."""
+    form, shine, flush = _form(wearer, light, arms, neck)
     real = lightness(wearer.person.picture[wearer.person.regions["skin"]])
     form **= np.interp(np.median(real) if real.size else 1, *DEEPER_SHADE)
     shading = form[..., None] ** SKIN_SHADOW * (1 + flush[..., None] * FLUSHED)
@@ -94,7 +94,7 @@ def _bones(wearer: Changing) -> Array:
     return heights
 
 
-def _form(wearer: Changing, light: Light, arms: dict[str, Array]) -> tuple[Array, Array, Array]:
+def _form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -> tuple[Array, Array, Array]:
     """Brightness, the highlights, and how flushed the skin is."""
     torso, whole = wearer.torso, wearer.whole
     maps = extended(np.dstack([whole.spread(wearer.body.normals), whole.depth / torso]), whole.covered)
@@ -102,8 +102,10 @@ def _form(wearer: Changing, light: Light, arms: dict[str, Array]) -> tuple[Array
     # Knees and muscles show by how the normals differ from those around them.
     relief = normals[..., 1] - local_mean(normals[..., 1], whole.covered, 0.03 * torso)
     lost = 0.25 * relief + _in_hollows(depth, torso)
+    on_neck = 0.8 * blur(grow(neck > 0.5, 2), 1) * smoothstep(-0.12, -0.22, wearer.down)
+    normals = mix(normals, rounded(np.maximum(neck, whole.covered), torso), on_neck)
     flush = np.zeros(wearer.shape, np.float32)
-    by_trunk = 0.2 * blur(wearer.trunk.covered & (wearer.down > 0.25), 0.06 * torso)
+    by_trunk = 0.3 * blur(wearer.trunk.covered & (wearer.down > 0.25), 0.06 * torso)
     for side in sorted(arms, key=lambda side: DEPTHS[wearer.stances[side]][1], reverse=True):
         limb, arm = (
             wearer.limbs[side],
@@ -111,10 +113,9 @@ def _form(wearer: Changing, light: Light, arms: dict[str, Array]) -> tuple[Array
         )
         if wearer.arms_are_folded:
             lost += ARM_SHADOW * light.shadow(arm * (limb.along > wearer.body.arm(side).elbow), 0.025 * torso)
-        own = (
-            *arm_surface(wearer, side, arms[side]),
-            by_trunk + _in_hollows(limb.depth.clip(-torso, torso) / torso, torso),
-        )
+        own_normals, muscles, flushed = arm_surface(wearer, side, arms[side])
+        shade = by_trunk * np.abs(own_normals[..., 0]) + _in_hollows(limb.depth.clip(-torso, torso) / torso, torso)
+        own = own_normals, muscles, flushed, shade
         normals, heights, flush, lost = (
             mix(a, b, arm) for a, b in zip((normals, heights, flush, lost), own, strict=True)
         )

@@ -38,7 +38,8 @@ CUFF_BOW = 0.02  # a cuff is seen a little from above, and so is curved
 
 TORSO_COLUMNS, SLEEVE_COLUMNS, CAP_ROWS = 128, 48, 18
 UNDERLAP_ROWS = 4  # a sleeve runs on under the torso's cloth, so that no crack opens at the seam
-SLEEVE_FULLNESS = 0.57  # a worn sleeve's radius, for each unit of its width in the product photo
+# Distances along a worn sleeve, and its radius for each unit of its width in the product photo, where its end hangs flat.
+SLEEVE_FULLNESS = ((0.3, 0.9), (0.55, 0.44))
 ARC_SHARE = 0.45
 TIGHT_SLOPE, LOOSE_SLOPE = 0.2, 0.03  # how fast cloth draws in below the bust
 
@@ -222,7 +223,7 @@ def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array
     close -= THICKNESS * smoothstep(UNDERLAP_ROWS + 5, 0, np.arange(len(close)))[:, None]
     loose = close + (ease * UPPER_ARM * smoothstep(-0.05, 0.4, along))[:, None]
     if widths is not None:
-        spare = stand_off(SLEEVE_FULLNESS * np.interp(along, *widths) - half_width(close))
+        spare = stand_off(np.interp(along, *SLEEVE_FULLNESS) * np.interp(along, *widths) - half_width(close))
         spare *= smoothstep(-0.05, 0.4, along)
         loose += spare[:, None]
     # Cloth does not follow the muscles.

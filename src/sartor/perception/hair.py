@@ -31,7 +31,7 @@ from sartor.view import View
 WIDTHS = (16, 32, 48, 64, 64)  # at full size, and at each half of the one before
 STEP = 2 ** (len(WIDTHS) - 1)  # pixels
 ROUGH, SURE, AROUND = 0.012, 0.035, 0.07  # torso lengths: three blurs of the hair that the head found
-BY_CLOTHES, STRAY, MARGIN = 0.1, 0.16, 0.16  # torso lengths: where hair is matted, and how far a strand may stray
+BY_CLOTHES, STRAY, MARGIN = 0.1, 0.11, 0.16  # torso lengths: where hair is matted, and how far a strand may stray
 BELOW_NECK = (-0.22, -0.12)  # levels
 NEAREST_SAY = 0.3
 USUAL_DYE = 1.5  # deviations from the hue that the hair on the head has at the same brightness
