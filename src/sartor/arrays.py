@@ -30,6 +30,13 @@ def mix(start: Array, end: Array, share: Array) -> Array:
     return start + (end - start) * share
 
 
+def nearest_on_segment(points: Array, start: Array, end: Array) -> tuple[Array, Array]:
+    """For each of `points` (..., 2), how far the segment is, and the share of the way along it that is nearest."""
+    x, y, (across, down) = points[..., 0] - start[0], points[..., 1] - start[1], end - start
+    share = np.clip((x * across + y * down) / max(across**2 + down**2, 1e-9), 0, 1)
+    return np.sqrt(np.square(x - share * across) + np.square(y - share * down)), share
+
+
 def as_bytes(picture: Array) -> Array:
     """From 0 to 1, as uint8."""
     return np.clip(255 * picture + 0.5, 0, 255).astype(np.uint8)

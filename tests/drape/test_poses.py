@@ -35,6 +35,10 @@ def test_a_pocket_catches_the_hem_unless_the_hem_was_asked(tailor):
     assert asked["hem_left"] == pytest.approx(asked["hem_right"], abs=0.05)
 
 
+def test_a_camisoles_neckline_ends_at_its_straps(tailor):
+    assert tailor.measure(PEOPLE / "09933_00.jpg").values["neck_width"] == pytest.approx(0.8, abs=0.08)
+
+
 def test_taking_the_old_tops_tint_from_the_hair_leaves_the_neck_its_colour(tailor):
     pixels, _, joints = dressed(tailor, "00126")
     red, green, _ = pick(pixels, joints.at(*np.meshgrid(np.linspace(-0.16, 0.16, 60), np.linspace(-0.3, -0.1, 40)))).T

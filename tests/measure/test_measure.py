@@ -99,6 +99,26 @@ def test_a_hand_on_the_other_sleeve_is_not_its_cuff():
     assert values(scene)["sleeve"] > 0.95
 
 
+def test_fingers_on_the_hem_are_not_the_hem():
+    scene = cover(figure(hem=(0.1, 0.1)), "skin", (0.15, 0.4), (0.95, 1.12))
+    scene = with_joints(scene, left_wrist=(0.4, 0.9), left_hand=(0.36, 0.98))
+    assert values(scene)["hem_left"] == pytest.approx(0.1, abs=0.02)
+
+
+def test_a_hand_on_a_bare_waist_does_not_hide_the_hem():
+    scene = with_joints(figure(hem=(-0.4, -0.4)), left_wrist=(0.4, 0.6), left_hand=(0.36, 0.68))
+    assert values(scene)["hem_left"] == pytest.approx(-0.4, abs=0.02)
+
+
+@pytest.mark.parametrize(("left", "right", "width"), [(-0.05, -0.05, 0.61), (-0.05, None, 0.61), (None, None, None)])
+def test_a_strap_is_followed_from_its_root_and_without_one_the_width_is_unknown(left, right, width):
+    scene = cover(figure(sleeve=-0.2), "skin", (-0.34, 0.34), (-0.12, 0.2))
+    for across, tip in ((0.2, left), (-0.2, right)):
+        if tip is not None:
+            scene = cover(scene, "top", (across - 0.015, across + 0.015), (tip, 0.21))
+    assert values(scene)["neck_width"] == pytest.approx(width, abs=0.04)
+
+
 def test_a_knee_guessed_at_the_edge_of_the_frame_does_not_turn_the_hems_walk():
     assert values(with_joints(figure(hem=(0.3, 0.3)), left_knee=(0.6, 1.1)))["hem_left"] == pytest.approx(0.3, abs=0.02)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, grow, pixel_grid
+from sartor.arrays import Array, grow, nearest_on_segment, pixel_grid
 from sartor.measure.scene import face_oval
 from sartor.perception.person import REGION
 from sartor.skeleton import SIDE_SIGN, SIDES, Skeleton
@@ -89,9 +89,8 @@ class _Places:
         for side in SIDES:
             for first in (0.0, 0.5):
                 start, end = skeleton.along_arm(side, np.array([first, first + 0.5])).astype(np.float32)
-                x, y, bone = grid[..., 0] - start[0], grid[..., 1] - start[1], end - start
-                share = np.clip((x * bone[0] + y * bone[1]) / max(bone @ bone, 1e-6), 0, 1)
-                distances.append(np.sqrt(np.square(x - share * bone[0]) + np.square(y - share * bone[1])) / self.torso)
+                distance, share = nearest_on_segment(grid, start, end)
+                distances.append(distance / self.torso)
                 shares.append(first + share / 2)
         self.from_arm = np.min(distances, 0)
         self.along_arm = np.take_along_axis(np.array(shares), np.argmin(distances, 0)[None], 0)[0]

@@ -6,14 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from sartor.arrays import Array, in_frame, pick
+from sartor.arrays import Array, connected_to, grow, in_frame, nearest_on_segment, pick
 from sartor.skeleton import SIDES, Skeleton
 
 # In torso lengths.
 FOREARM_RADIUS, HAND_RADIUS = 0.085, 0.11
+FINGERS_REACH = 0.14  # past those radii
 FACE_RADII = (0.2, 0.28)
 CHIN = 0.16  # below the nose
 FINGERS = 1.6  # from the wrist, for each unit to the knuckles
+COARSE_TORSO = 120  # pixels, at the least, where fingers are sought
 
 
 @dataclass(frozen=True)
@@ -48,14 +50,35 @@ class Scene:
 
     def on_forearm(self, points: Array, sides: Iterable[str] = SIDES, start: float = 0.0) -> Array:
         """On a forearm, from the share `start` of it, or on a hand. Either may lie over the rest of the body."""
-        near, torso = np.zeros(points.shape[:-1], bool), self.skeleton.torso
-        for side in sides:
-            elbow, wrist = self.skeleton[f"{side}_elbow"], self.skeleton[f"{side}_wrist"]
-            knuckles = self.skeleton.joints.get(f"{side}_hand", wrist + 0.2 * (wrist - elbow))
-            near |= _from_line(points, elbow + start * (wrist - elbow), wrist) < FOREARM_RADIUS * torso
-            near |= _from_line(points, wrist, wrist + FINGERS * (knuckles - wrist)) < HAND_RADIUS * torso
+        near = np.min([self._from_forearm(points, side, start) for side in sides], 0) < 0
         near[near] = self.on(points[near], "skin", "top", "dress")
         return near
+
+    def on_fingers(self, points: Array) -> Array:
+        """On skin that sticks out from where the joints put a hand or a forearm, and soon ends, unlike a bare waist."""
+        fingers, step = self._fingers
+        return pick(fingers, points / step) & self.on(points, "skin")
+
+    @cached_property
+    def _fingers(self) -> tuple[Array, int]:
+        """A coarse picture, and how many pixels each of its own stands for."""
+        step = max(int(self.skeleton.torso / COARSE_TORSO), 1)
+        skin = self.regions["skin"][::step, ::step]
+        fingers, points = np.zeros_like(skin), step * np.argwhere(skin)[:, ::-1]
+        for side in SIDES:
+            away = np.zeros(skin.shape)
+            away[skin] = self._from_forearm(points, side)
+            outside = away > 0
+            fingers |= connected_to(outside, grow(skin & ~outside, 1)) & ~connected_to(outside, away > FINGERS_REACH)
+        return grow(fingers, 1.5), step
+
+    def _from_forearm(self, points: Array, side: str, start: float = 0.0) -> Array:
+        """Torso lengths outside it and its hand."""
+        elbow, wrist, torso = self.skeleton[f"{side}_elbow"], self.skeleton[f"{side}_wrist"], self.skeleton.torso
+        knuckles = self.skeleton.joints.get(f"{side}_hand", wrist + 0.2 * (wrist - elbow))
+        forearm, _ = nearest_on_segment(points, elbow + start * (wrist - elbow), wrist)
+        hand, _ = nearest_on_segment(points, wrist, wrist + FINGERS * (knuckles - wrist))
+        return np.minimum(forearm / torso - FOREARM_RADIUS, hand / torso - HAND_RADIUS)
 
     def on_face(self, points: Array) -> Array:
         if "nose" not in self.skeleton.joints:
@@ -72,12 +95,6 @@ def face_oval(skeleton: Skeleton) -> tuple[Array, Array, float]:
     radii, up = skeleton.torso * np.array(FACE_RADII), np.array([np.sin(tilt), -np.cos(tilt)])
     toward_ears = np.array([0.3 * (skeleton.between("ear") - skeleton["nose"])[0], 0])
     return skeleton["nose"] + toward_ears + (radii[1] - CHIN * skeleton.torso) * up, radii, tilt
-
-
-def _from_line(points: Array, start: Array, end: Array) -> Array:
-    x, y, (across, down) = points[..., 0] - start[0], points[..., 1] - start[1], end - start
-    share = np.clip((x * across + y * down) / max(across**2 + down**2, 1e-9), 0, 1)
-    return np.sqrt(np.square(x - share * across) + np.square(y - share * down))
 
 
 def disc(centre: Array, radius: float) -> Array:
