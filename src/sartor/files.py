@@ -11,7 +11,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from sartor.errors import MachineError, SartorError
+from sartor.errors import MachineError, SartorError, lack_of_room
 
 DRAFTS = ".sartor-"
 
@@ -21,7 +21,9 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise MachineError(f"Could not write {path} ({error.strerror or error}).") from error
+        raise lack_of_room(error, path) or MachineError(
+            f"Could not write {path} ({error.strerror or error})."
+        ) from error
 
 
 @contextmanager
@@ -33,6 +35,23 @@ def replacing(path: Path) -> Iterator[Path]:
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
         draft.replace(path)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+
+
+def append(path: Path, data: bytes) -> None:
+    """All of `data`, or none of it."""
+    with writing(path), path.open("ab", buffering=0) as file:
+        end = file.tell()
+        try:
+            while data:
+                data = data[file.write(data) :]
+        except BaseException:
+            file.truncate(end)
+            raise
 
 
 def write_text(path: Path, text: str) -> None:

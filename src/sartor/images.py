@@ -15,6 +15,7 @@ import pi_heif
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from sartor.arrays import Array
+from sartor.colour import Space
 from sartor.errors import SartorError
 
 MOST_MEGAPIXELS = 64  # of 2**20 pixels each, which admits cameras sold as 64 MP
@@ -71,21 +72,29 @@ class Photo:
         return digest.digest()
 
 
-Source = str | os.PathLike[str] | Image.Image | PhotoFile | Photo
+Source = str | os.PathLike[str] | bytes | Image.Image | PhotoFile | Photo
 
 
 def read_photo(source: Source, role: str) -> Photo:
     """`role` names a picture that has no file name in messages: "person", say."""
     if isinstance(source, Photo):
         return source
+    if isinstance(source, bytes):
+        source = PhotoFile(f"the {role} photo", source)
     if isinstance(source, PhotoFile):
         return _opened(io.BytesIO(source.data), source.name)
     if not isinstance(source, str | os.PathLike | Image.Image):
-        raise SartorError(f"The {role} must be a path or a PIL image, not {type(source).__name__}.")
+        raise SartorError(f"The {role} must be a path, a file's bytes or a PIL image, not {type(source).__name__}.")
     file = os.fsdecode(getattr(source, "filename", "") if isinstance(source, Image.Image) else source)
     name, path = file or f"the {role} photo", Path(file).absolute() if file else None
     with _reading(name):
         return replace(_decoded(source, name) if isinstance(source, Image.Image) else _opened(file, name), path=path)
+
+
+def check_exist(*paths: Path | None) -> None:
+    for path in filter(None, paths):
+        with _reading(str(path)):
+            path.stat()
 
 
 def _opened(file: str | io.BytesIO, name: str) -> Photo:
@@ -98,6 +107,8 @@ def _reading(name: str) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
+        if name.lower().startswith(("http:", "https:")):
+            raise SartorError("A photo must be a file, not a URL; download it first.") from None
         raise SartorError(f"There is no file {name}; check the path.") from None
     except Image.DecompressionBombError:
         raise _too_large(name) from None
@@ -119,28 +130,18 @@ def _decoded(image: Image.Image, name: str) -> Photo:
         raise _too_large(name)
     if min(image.size) < LEAST_SIDE:
         raise SartorError(f"{name} is only {image.width} x {image.height} pixels; use a larger photo.")
-    profile = image.info.get("icc_profile")
+    space = Space.of(image, name)
     image = ImageOps.exif_transpose(image)
     if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit grey instead of scaling it
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     alpha = None
     if image.has_transparency_data:
-        image = image.convert("RGBA")
+        grey, image = image.mode in ("L", "LA"), image.convert("RGBA")
         alpha = image.getchannel("A")
-    image = _in_srgb(image, profile) if profile else image.convert("RGB")
+        image = image.convert("L") if grey else image  # its profile is for grey
+    image = space.in_srgb(image)
     if alpha is None or alpha.getextrema() == (255, 255):
         return Photo(name, np.asarray(image))
     return Photo(
         name, np.asarray(Image.composite(image, Image.new("RGB", image.size, "white"), alpha)), np.asarray(alpha)
     )
-
-
-def _in_srgb(image: Image.Image, profile: bytes) -> Image.Image:
-    source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-    mode = {"CMYK": "CMYK", "GRAY": "L"}.get(source.profile.xcolor_space.strip(), "RGB")
-    # Converting a picture's mode leaves its old profile attached, which then describes nothing.
-    if mode != "RGB" and image.mode != mode:
-        return image.convert("RGB")
-    converted = ImageCms.profileToProfile(image.convert(mode), source, ImageCms.createProfile("sRGB"), outputMode="RGB")
-    assert converted is not None
-    return converted

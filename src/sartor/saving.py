@@ -10,8 +10,9 @@ from xml.sax.saxutils import escape
 
 from PIL import Image, PngImagePlugin
 
+from sartor.colour import srgb_profile
 from sartor.errors import SartorError
-from sartor.files import replacing
+from sartor.files import write_bytes
 
 JPEG: dict[str, Any] = {"quality": 95, "subsampling": 0}
 OPTIONS: dict[str, dict[str, Any]] = {
@@ -56,8 +57,9 @@ def encoded(image: Image.Image, suffix: str, fit: Mapping[str, Any], generated: 
     xmp = XMP.format(source_type=SOURCE_TYPES + (GENERATED if generated else DRAPED), fit=escape(json.dumps(fit)))
     text, file = PngImagePlugin.PngInfo(), io.BytesIO()
     text.add_itxt("XML:com.adobe.xmp", xmp)
+    marks = {"xmp": xmp.encode(), "pnginfo": text, "icc_profile": srgb_profile()}
     try:
-        image.save(file, Image.registered_extensions()[suffix], xmp=xmp.encode(), pnginfo=text, **OPTIONS[suffix])
+        image.save(file, Image.registered_extensions()[suffix], **marks, **OPTIONS[suffix])
     except (ValueError, OSError, RuntimeError) as error:
         raise SartorError(f"Could not make a {suffix} file ({error}); choose another format.") from error
     return file.getvalue()
@@ -67,5 +69,11 @@ def save_picture(
     image: Image.Image, path: Path, fit: Mapping[str, Any], inputs: Iterable[Path] = (), generated: bool = False
 ) -> None:
     check_output(path, inputs)
-    with replacing(path) as draft:
-        draft.write_bytes(encoded(image, path.suffix.lower(), fit, generated))
+    write_bytes(path, encoded(image, path.suffix.lower(), fit, generated))
+
+
+def save_plain(image: Image.Image, path: Path) -> None:
+    """A set's or a cache's own JPEG or PNG. Writing to a file itself, Pillow can miss that the disk cut it short."""
+    file = io.BytesIO()
+    image.save(file, Image.registered_extensions()[path.suffix], **(JPEG if path.suffix == ".jpg" else {}))
+    write_bytes(path, file.getvalue())
