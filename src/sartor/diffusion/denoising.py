@@ -101,6 +101,8 @@ def sample(
     """Latents for each seed: from pure noise, in which nothing of the old garment is left, or from `start`."""
     kind, steps = (LCMScheduler, FAST_STEPS) if sampling.fast else (EulerDiscreteScheduler, sampling.steps)
     schedule = kind.from_config(frozen.schedule, timestep_spacing="trailing")
+    if not sampling.fast:  # it makes an array of them, in a way that NumPy warns of for a tensor
+        schedule.alphas_cumprod = schedule.alphas_cumprod.numpy()
     schedule.set_timesteps(steps)  # on the CPU, where reading them does not wait for the GPU
     first = 0 if start is None else steps - max(round(sampling.strength * steps), 1)
     schedule.set_begin_index(first)

@@ -2,17 +2,19 @@
 
 import gc
 import json
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from diffusers import AutoencoderKL, DDPMScheduler, StableDiffusionXLInpaintPipeline, UNet2DConditionModel
+from diffusers import AutoencoderKL, DDPMScheduler, UNet2DConditionModel
+from diffusers.loaders import StableDiffusionXLLoraLoaderMixin as LoraLoader
 from PIL import Image, ImageOps
 from safetensors.torch import load_file
 from torch import Tensor
 from transformers import CLIPTextModel, CLIPTextModelWithProjection, CLIPTokenizer, CLIPVisionModelWithProjection
+from transformers.utils import logging
 from transformers.utils.constants import OPENAI_CLIP_MEAN, OPENAI_CLIP_STD
 
 from sartor.arrays import Array
@@ -85,6 +87,7 @@ class Frozen:
         return config.parent
 
     def _load(self, kind: Any, part: str, dtype: torch.dtype | None = None) -> Any:
+        logging.disable_progress_bar()
         model = pretrained(
             kind.from_pretrained, str(self._folder(part)), dtype=dtype or self.dtype, use_safetensors=True
         )
@@ -127,20 +130,23 @@ class Frozen:
             group, _, rest = name.partition(".")
             weights[group][rest] = tensor
         unet = self._load(UNet2DConditionModel, "unet")
-        others = dict.fromkeys(("vae", "text_encoder", "text_encoder_2", "tokenizer", "tokenizer_2", "scheduler"))
-        pipeline: Any = StableDiffusionXLInpaintPipeline(unet=unet, add_watermarker=False, **others)
         if self._fast:
-            self._fuse_lora(pipeline)
-        pipeline.load_ip_adapter(weights, subfolder="", weight_name="", image_encoder_folder=None)
+            self._fuse_lora(unet)
+        # As a pipeline would load it, but that wants encoders of its own. The last step is a cast, of which diffusers'
+        # `to` warns although it changes nothing.
+        unet.to = partial(torch.nn.Module.to, unet)
+        unet._load_ip_adapter_weights(weights)
+        del unet.to
         return Denoiser(unet.requires_grad_(False), self.config.injection)
 
-    def _fuse_lora(self, pipeline: Any) -> None:
+    def _fuse_lora(self, unet: Any) -> None:
         try:
-            pipeline.load_lora_weights(load_file(model_file(*FAST_LORA)))
+            weights, alphas = LoraLoader.lora_state_dict(load_file(model_file(*FAST_LORA)), unet_config=unet.config)
+            LoraLoader.load_lora_into_unet(weights, alphas, unet, low_cpu_mem_usage=True)
         except (RuntimeError, ValueError) as error:
             raise SartorError(f"{FAST_LORA[0]} does not fit {self.config.base}; leave out fast.") from error
-        pipeline.fuse_lora(components=["unet"])
-        pipeline.unload_lora_weights()
+        unet.fuse_lora()
+        unet.unload_lora()
 
     def ready_denoiser(self, sampling: Sampling) -> Denoiser:
         """Taking a fused LoRA out again would leave rounding errors, so the UNet is loaded anew."""
