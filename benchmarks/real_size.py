@@ -16,7 +16,7 @@ import torch
 import typer
 from diffusers import StableDiffusionXLInpaintPipeline
 from PIL import Image
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator  # type: ignore[import-untyped]
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from sartor import Fit, Sampling, Tailor
 from sartor.dataset.synth import synthesise

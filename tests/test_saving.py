@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
+from stand_ins import Painter, swatch
 
 from sartor import SartorError
 from sartor.saving import OPTIONS, save_picture
@@ -43,3 +44,9 @@ def test_a_failed_write_leaves_the_old_picture_and_no_scraps(tmp_path):
 def test_an_impossible_output_is_refused(tmp_path, name):
     with pytest.raises(SartorError, match="write"):
         save_picture(PICTURE, tmp_path / name, {})
+
+
+def test_a_result_gives_the_bytes_that_it_would_save(tmp_path):
+    result = Painter().try_on(swatch("red"), swatch("blue"))
+    result.save(tmp_path / "out.png")
+    assert result.to_bytes("png") == (tmp_path / "out.png").read_bytes()

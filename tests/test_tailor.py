@@ -275,3 +275,9 @@ def test_straps_that_the_cut_out_broke_still_reach_the_shoulders(tailor, joints)
             .any(1)
             .all()
         )
+
+
+@pytest.mark.parametrize("given", [{"fit": {"hem": 0}}, {"size": "M"}, {"build": 172}, {"sampling": {"seed": 1}}])
+def test_a_value_of_the_wrong_type_is_refused_by_name(tailor, given):
+    with pytest.raises(SartorError, match=f"{next(iter(given))} must be a"):
+        tailor.try_on(PERSON, LONG, **given)

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import HFValidationError
 
-from sartor.errors import MachineError
+from sartor.errors import NO_ROOM, MachineError
 
 FOLDER_VARIABLE = "SARTOR_MODELS"
-UNWRITABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS)
+UNWRITABLE = (*NO_ROOM, errno.EACCES, errno.EROFS)
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import Any
 
 from sartor.errors import SartorError
-from sartor.files import replacing, writing
+from sartor.files import append, replacing, writing
 
 Entry = dict[str, Any]
 
@@ -58,14 +58,15 @@ class Journal(Mapping[str, Entry]):
         return len(self._starts)
 
     def add(self, entry: Entry) -> None:
-        with self._lock, writing(self.path), self.path.open("a+b") as file:
-            file.truncate(self._end)
-            file.seek(max(self._end - 1, 0))
-            if file.read(1) not in (b"", b"\n"):
-                self._end += file.write(b"\n")
-            written = file.write(json.dumps(entry).encode() + b"\n")
-            file.flush()
-            self._starts[entry["id"]], self._end = self._end, self._end + written
+        line = json.dumps(entry).encode() + b"\n"
+        with self._lock:
+            with writing(self.path), self.path.open("a+b") as file:
+                file.truncate(self._end)
+                file.seek(max(self._end - 1, 0))
+                lead = b"" if file.read(1) in (b"", b"\n") else b"\n"
+            append(self.path, lead + line)
+            self._starts[entry["id"]] = self._end + len(lead)
+            self._end += len(lead + line)
 
     def keep(self, keys: Iterable[str]) -> None:
         """Rewrite the file with one line for each of `keys` that it has, in that order."""

@@ -3,6 +3,7 @@
 import operator
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -19,7 +20,26 @@ def processes(count: int) -> Iterator[Call]:
         yield operator.call
         return
     with ProcessPoolExecutor(count, get_context("spawn"), _start) as pool:
-        yield lambda *call: pool.submit(*call).result()
+
+        def call(*work: Any) -> Any:
+            with ctrl_c_held():  # a process starts here, and takes a while to get to `_start`
+                future = pool.submit(*work)
+            return future.result()
+
+        yield call
+
+
+@contextmanager
+def ctrl_c_held() -> Iterator[None]:
+    """Processes that start within it inherit that, and leave Ctrl-C to their parent."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start() -> None:

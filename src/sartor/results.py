@@ -11,12 +11,13 @@ import numpy as np
 from PIL import Image
 
 from sartor.arrays import Array, in_frame, resize
+from sartor.errors import SartorError
 from sartor.fit import CONTROLS, MEASUREMENTS, SAME, Fit
 from sartor.kinds import SEAT
 from sartor.measure import Measurement, Scene, measure_all, measure_bottom, sleeve_class
 from sartor.measure.drawing import drawn
 from sartor.perception.person import REGION, Person
-from sartor.saving import save_picture
+from sartor.saving import checked_suffix, encoded, save_picture
 from sartor.sizes import SizeReport
 from sartor.skeleton import COCO_JOINTS
 from sartor.strip import fitted, strip
@@ -107,7 +108,13 @@ class Result:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture with its report in XMP. `image.save` would leave that out."""
+        if not isinstance(path, str | os.PathLike):
+            raise SartorError(f"save takes a path, not a {type(path).__name__}; to_bytes gives the file's contents.")
         save_picture(self.image, Path(path), self.as_dict(), self._inputs, self.generated)
+
+    def to_bytes(self, kind: str = "jpg") -> bytes:
+        """The file that `save` would write: jpg, png, webp or avif."""
+        return encoded(self.image, checked_suffix(kind), self.as_dict(), self.generated)
 
 
 class Seen:
@@ -115,6 +122,9 @@ class Seen:
 
     def __init__(self, pixels: Array, person: Person) -> None:
         self._pixels, self._person = pixels, person
+
+    def __repr__(self) -> str:
+        return f"Seen({self.values})"
 
     @cached_property
     def _measurements(self) -> dict[str, Measurement]:

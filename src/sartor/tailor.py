@@ -24,7 +24,7 @@ from sartor.errors import SartorError, tolerated
 from sartor.fit import Fit, check_plain
 from sartor.images import Photo, Source, read_photo
 from sartor.kinds import kinds_named
-from sartor.order import Item, items_of
+from sartor.order import Item, check_type, items_of
 from sartor.perception.garment import Garment, WornGarmentError, see_garment
 from sartor.perception.heads import see_person
 from sartor.perception.network import Network
@@ -93,7 +93,7 @@ class Tailor:
         build: Build | None = None,
         fit_like: Source | None = None,
     ) -> Result:
-        """Dress `person` in `garment`. Both are paths or PIL images. `person_index` counts from 0 at the left.
+        """Dress `person` in `garment`. Each is a path, bytes or a PIL image. `person_index` is 0 at the left.
 
         A list of garments is an outfit, from the inside out, and takes lists of fits, categories and sizes.
         With a `size` and the person's `build`, a garment is drawn at its real scale.
@@ -117,6 +117,8 @@ class Tailor:
         fit_like: Source | None = None,
     ) -> list[Result]:
         """As `try_on`, for `count` pictures of the diffusion engine. Of a larger `best_of`, the closest come first."""
+        check_type("sampling", sampling, Sampling)
+        check_type("build", build, Build)
         sampling = sampling or Sampling()
         items = self._checked(items_of(garment, fit, category, size), sampling, count, build)
         photo, products = read_photo(person, "person"), [read_photo(item.garment, "garment") for item in items]

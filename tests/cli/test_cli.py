@@ -70,6 +70,8 @@ def test_demo_shows_the_photo_and_three_tops(run):
     [
         (("try", "[b]gone.jpg", TEE), "[b]gone.jpg"),
         (("try", PERSON, TEE, "--hem", "-0.9"), "from -0.5"),
+        (("try", PERSON, "https://shop.example/tee.jpg"), "download"),
+        (("try", PERSON, TEE, "--size", "M"), "--chart"),
         (("try", PERSON, TEE, "--category", "hat"), "category"),
         (("try", "out.jpg", TEE), "never replaces"),
         (("try", TEE, TEE), "no person"),
@@ -111,10 +113,13 @@ def test_sizes_are_drawn_side_by_side(run):
     assert "too small at the chest" in out
 
 
+def test_the_version_is_printed(run):
+    assert run("--version")[:2] == (0, f"Sartor {sartor.__version__}\n")
+
+
 def test_help_imports_no_torch():
-    code = (
-        "from sartor.cli import app, sys; app(['try', '--help'], standalone_mode=False); print('torch' in sys.modules)"
-    )
+    code = "import sys; from sartor.cli.app import app; app(['try', '--help'], standalone_mode=False); "
+    code += "print('torch' in sys.modules)"
     out = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert "hem" in out
     assert out.endswith("False\n")

@@ -13,7 +13,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from sartor import SartorError
-from sartor.cli import app
+from sartor.cli.app import app
 from sartor.cli.data import LOCAL_MODEL
 from sartor.dataset.labelling.endpoint import Endpoint
 from sartor.dataset.labelling.local import Local

@@ -1,6 +1,7 @@
 """The tiny models paint noise. Where a test needs a picture that makes sense, it stands in for their decoder."""
 
 import json
+import logging
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from typer.testing import CliRunner
 
 from sartor import Fit, Sampling, SartorError, Tailor
 from sartor.arrays import pick, pixel_grid, shrink
-from sartor.cli import app
+from sartor.cli.app import app
 from sartor.diffusion import engine
 from sartor.diffusion.denoising import as_picture
 from sartor.diffusion.frame import Frame
@@ -43,6 +44,16 @@ def dress(tailor, fit=None, **sampling):
 
 def pixels(result):
     return np.asarray(result.image).astype(int)
+
+
+@pytest.mark.filterwarnings("error::DeprecationWarning:diffusers")
+def test_diffusers_has_nothing_to_warn_of(trained, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("diffusers"), "propagate", True)
+    trained._diffusion.frozen.release("denoiser")
+    with caplog.at_level(logging.WARNING, "diffusers"):
+        dress(trained)
+        trained._diffusion.frozen.ready_denoiser(Sampling(fast=True))
+    assert not caplog.text
 
 
 def painting(monkeypatch, tailor, *pictures):

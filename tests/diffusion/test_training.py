@@ -1,3 +1,4 @@
+import errno
 import json
 import shutil
 import socket
@@ -48,16 +49,30 @@ def test_tensorboard_has_both_losses_and_pictures(run):
     assert log.Images(log.Tags()["images"][0])[0].width == 4 * 96
 
 
-def test_a_killed_run_ends_with_the_same_weights_even_with_other_workers(run, synthetic, fresh, monkeypatch):
+def test_a_stopped_run_is_saved_and_ends_with_the_same_weights_even_with_other_workers(
+    run, synthetic, fresh, monkeypatch
+):
     step = Trainer.step
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(
             Trainer, "step", lambda self, batches: step(self, batches) if self.state.step < 2 else interrupt()
         )
-        train([synthetic], fresh, changes(steps=3, save_every=1, check_every=1), device="cpu")
+        train([synthetic], fresh, changes(steps=3, check_every=1), device="cpu")
     assert Checkpoint.read(fresh).step == 2
     train([synthetic], fresh, {"training": {"workers": 2}}, device="cpu")
     assert weights(fresh).equal(weights(run))
+
+
+def test_a_full_disk_under_the_log_ends_the_run_with_a_message(synthetic, fresh, monkeypatch):
+    def full(path, *arguments, **options):
+        if "tfevents" in path.name:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return opened(path, *arguments, **options)
+
+    opened = type(fresh).open
+    monkeypatch.setattr(type(fresh), "open", full)
+    with pytest.raises(SartorError, match=r"tfevents.*make room"):
+        train([synthetic], fresh, changes(steps=3), device="cpu")
 
 
 def interrupt():

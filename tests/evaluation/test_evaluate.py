@@ -7,7 +7,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from sartor import Sampling, Tailor
-from sartor.cli import app
+from sartor.cli.app import app
 from sartor.evaluation import evaluate
 from sartor.evaluation.metrics import Metrics
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import zip_longest
@@ -17,7 +17,7 @@ from sartor.catalogue.sizing import Sizing
 from sartor.catalogue.store import Store
 from sartor.catalogue.summary import write_summary
 from sartor.crew import Crew, hired
-from sartor.errors import MachineError, SartorError
+from sartor.errors import MachineError, SartorError, lack_of_room
 from sartor.fit import Fit
 from sartor.images import PhotoFile, read_photo
 from sartor.sizes import Build
@@ -63,7 +63,8 @@ def batch(
             in_steps(map(run.garment, by_image.values()), len(pictures), "Dressing", crew.size)
         except BaseException:
             if any(picture.new for picture in pictures):  # otherwise an earlier run's summary is still true
-                write_summary(store, title, pictures)
+                with suppress(MachineError):  # the first fault is the one to tell
+                    write_summary(store, title, pictures)
             raise
         doubtful = write_summary(store, title, pictures)
     errors = Counter(picture.error for picture in pictures if picture.error)
@@ -127,6 +128,8 @@ def _noting_errors(pictures: list[Picture]) -> Iterator[None]:
     except MachineError:
         raise
     except Exception as error:
+        if full := lack_of_room(error):
+            raise full from error
         message = str(error) if isinstance(error, SartorError) else f"Sartor failed on this picture ({error!r})."
         for picture in pictures:
             picture.status, picture.error = ERROR, message

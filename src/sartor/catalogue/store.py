@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sartor.catalogue.dresser import Dressed
 from sartor.errors import SartorError
-from sartor.files import claimed, read_json, replacing, write_json, writing
+from sartor.files import claimed, read_json, write_bytes, write_json, writing
 from sartor.journal import Entry, Journal
 
 FORMAT = 1
@@ -55,8 +55,7 @@ class Store:
         if key in self.done:  # after a kill here, the old line must not vouch for the new picture
             self.done.add(entry | {"stamp": None})
         for path, data in zip(self._paths(entry), (dressed.picture, dressed.thumbnail), strict=True):
-            with replacing(path) as draft:
-                draft.write_bytes(data)
+            write_bytes(path, data)
         self.done.add(entry | {"stamp": stamp, "result": dressed.result})
 
     def _paths(self, entry: Entry) -> tuple[Path, Path]:

@@ -1,40 +1,46 @@
-"""The `sartor` command."""
+"""The `sartor` command. However it ends, the user gets one line and no traceback."""
 
 import os
 import sys
 
-import typer
+from sartor.cli.stopping import ctrl_c_stops
+from sartor.errors import SartorError, lack_of_room
 
-from sartor.cli.commands import demo, measure, sweep, try_on
-from sartor.cli.data import label, masks, prepare, synth
-from sartor.cli.learning import evaluate, train
-from sartor.cli.shop import batch, serve
-from sartor.errors import SartorError
-
-app = typer.Typer(
-    help="Virtual try-on to a fit that you set, measured on the result.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command("try")(try_on)
-for command in (measure, sweep, demo, batch, serve):
-    app.command()(command)
-for step in (prepare, label, masks, synth, train):
-    app.command(rich_help_panel="Training")(step)
-app.command("eval", rich_help_panel="Training")(evaluate)
+RESUMABLE = {"batch", "prepare", "label", "synth", "train"}
 
 
 def main() -> None:
-    for library in ("TRANSFORMERS", "DIFFUSERS"):  # their notices are for those who call them
-        os.environ.setdefault(f"{library}_VERBOSITY", "error")
+    resumes = RESUMABLE.intersection(sys.argv[1:2])
+    with ctrl_c_stops("Stopped; run the same command again to go on." if resumes else "Stopped."):
+        try:
+            from sartor.cli.app import app
+
+            try:
+                app()
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:  # as into `head`
+            _drop_unwritable_output()
+            sys.exit(1)
+        except Exception as error:
+            if (message := _explained(error)) is None:
+                raise
+            _drop_unwritable_output()
+            print(message, file=sys.stderr)
+            sys.exit(1)
+
+
+def _explained(error: Exception) -> str | None:
+    if isinstance(error, SartorError):
+        return str(error)
+    if type(error).__name__ == "OutOfMemoryError":  # torch's, which is not imported here
+        return "The GPU ran out of memory; use a smaller size, batch or number of workers."
+    return str(full) if (full := lack_of_room(error)) else None
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try it again on leaving, and complain."""
     try:
-        app()
-    except SartorError as error:
-        typer.echo(error, err=True)
-        sys.exit(1)
-    except RuntimeError as error:
-        if type(error).__name__ != "OutOfMemoryError":  # torch's, which is not imported here
-            raise
-        typer.echo("The GPU ran out of memory; use a smaller size, batch or number of workers.", err=True)
-        sys.exit(1)
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

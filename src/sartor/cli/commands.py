@@ -13,6 +13,7 @@ from sartor.cli.engine_options import Hire, with_engine_flags, with_sampling_fla
 from sartor.cli.options import (
     DIFFUSION,
     Category,
+    Device,
     FitLike,
     GarmentPhoto,
     GarmentPhotos,
@@ -29,6 +30,7 @@ from sartor.cli.size_options import Sizing, with_size_flags
 from sartor.cli.tables import number, print_json, print_measurements, print_report, print_sizes
 from sartor.errors import SartorError
 from sartor.fit import Fit
+from sartor.images import check_exist
 from sartor.sample import LOOKS, PERSON
 from sartor.sampling import MOST_SAMPLES, Sampling
 from sartor.saving import check_output, save_picture
@@ -66,6 +68,7 @@ def try_on(
     paths = [output] if samples == 1 else [output.with_stem(f"{output.stem}-{each + 1}") for each in range(samples)]
     for path in paths:
         check_output(path, filter(None, (person, *garments, fit_like)))
+    check_exist(person, *garments, fit_like)
     fits, categories = parse_outfit(own_fits or [], len(garments), fit, category)
     under = [None] * (len(garments) - 1)  # a chart is the last garment's
     dress = partial(
@@ -115,17 +118,20 @@ def measure(
     photo: PersonPhoto,
     draw: Annotated[Path | None, typer.Option(help="Write the photo with the measurements drawn on it.")] = None,
     person_index: PersonIndex = None,
+    device: Device = None,
     as_json: Json = False,
 ) -> None:
     """Measure the fit of what a person wears."""
     if draw:
         check_output(draw, (photo,))
-    seen = sartor.Tailor().measure(photo, person_index=person_index)
+    check_exist(photo)
+    seen = sartor.Tailor(device=device).measure(photo, person_index=person_index)
     if draw:
         save_picture(seen.draw(), draw, {"measurements": seen.values})
     if as_json:
         return print_json(seen.as_dict())
-    return print_measurements(seen)
+    print_measurements(seen)
+    return typer.echo(f"Wrote {draw}") if draw else None
 
 
 @with_sampling_flags
@@ -152,6 +158,7 @@ def sweep(
         each for each, value in fit.but(name, values[0]).asked().items() if each not in fit.asked() or each == name
     ]
     check_output(output, (person, garment))
+    check_exist(person, garment)
     tailor, pictures, captions, rows, steps = hire(), [], [], [], []
     for value in values:
         result = tailor.try_on(
@@ -173,12 +180,12 @@ def sweep(
     return typer.echo(f"Wrote {output}")
 
 
-def demo(output: Output = Path("sartor-demo.jpg"), as_json: Json = False) -> None:
+def demo(output: Output = Path("sartor-demo.jpg"), device: Device = None, as_json: Json = False) -> None:
     """Dress the sample figure in the three sample tops."""
     from PIL import Image
 
     check_output(output, (PERSON, *(look.garment for look in LOOKS)))
-    tailor = sartor.Tailor()
+    tailor = sartor.Tailor(device=device)
     results = [tailor.try_on(PERSON, look.garment, look.fit) for look in LOOKS]
     summary = {"looks": [result.as_dict() for result in results]}
     with Image.open(PERSON) as before:

@@ -22,6 +22,8 @@ def _sizing(
         sizes = read_chart(chart, chart_unit, chart_widths)
         sizes = chosen_sizes(sizes, (name for names in size for name in names.split(","))) if size else sizes
     elif size:
+        if named := [each for each in size if ":" not in each and "=" not in each]:
+            raise SartorError(f"--size {named[0]} needs a --chart, or its figures, as in M:length=70,chest=104.")
         sizes = parse_chart(size, chart_unit, chart_widths)
     elif chart_unit or chart_widths:
         raise SartorError("--chart-unit and --chart-widths are for a chart; pass --chart or --size.")

@@ -15,12 +15,12 @@ from PIL import Image
 
 from sartor.arrays import Array
 from sartor.errors import SartorError
-from sartor.files import claimed, read_json, replacing, write_json, writing
+from sartor.files import claimed, read_json, write_json, writing
 from sartor.images import read_photo
 from sartor.journal import Entry, Journal
 from sartor.measure import Scene, sleeve_class
 from sartor.perception.layouts import PERSON
-from sartor.saving import JPEG
+from sartor.saving import save_plain
 from sartor.skeleton import Pose, Skeleton, other_side
 from sartor.statistics import Statistics
 from sartor.vocabulary import Labels
@@ -145,8 +145,7 @@ class PreparedSet:
             ("garment", Image.fromarray(garment)),
             ("regions", regions),
         ):
-            with replacing(self.folder / paths[part]) as draft:
-                image.save(draft, **({} if part == "regions" else JPEG))
+            save_plain(image, self.folder / paths[part])
         sleeve = worn.measurements["sleeve"]
         return {
             "id": key,

@@ -68,7 +68,9 @@ class Checkpoint:
             try:
                 save_file(tensors, draft, {"sartor": json.dumps(stored)})
             except SafetensorError as error:
-                raise MachineError(f"Could not write {run / FILE} ({error}).") from error
+                raise MachineError(
+                    f"Could not write {run / FILE} ({error}); make room, and run the command again."
+                ) from error
 
 
 def read_tensors(run: Path, group: str) -> dict[str, Tensor]:

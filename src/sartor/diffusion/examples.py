@@ -26,12 +26,12 @@ from sartor.diffusion.frame import Frame, extent
 from sartor.diffusion.frozen import Frozen
 from sartor.diffusion.hints import blank_hint, drape_hint, flat_hint
 from sartor.errors import tolerated
-from sartor.files import replacing
+from sartor.files import write_bytes
 from sartor.images import Photo, read_photo
 from sartor.perception.garment import see_garment
 from sartor.perception.network import Network
 from sartor.processes import Call
-from sartor.saving import JPEG
+from sartor.saving import save_plain
 from sartor.view import View
 
 NO_DROPOUT = Dropout(everything=0, prompt=0, image=0, measurement=0, labels=0, label=0)
@@ -67,8 +67,7 @@ class Item:
         with tolerated():
             garment = see_garment(network, Photo(self.key, self.prepared.garment(self.key)))
             hint = call(drape_hint, garment, worn.pose, worn.measurements, shape)
-        with replacing(self.cached(".jpg")) as draft:
-            Image.fromarray(hint).save(draft, **JPEG)
+        save_plain(Image.fromarray(hint), self.cached(".jpg"))
 
 
 def cache_encodings(items: Sequence[Item], frozen: Frozen) -> None:
@@ -78,8 +77,8 @@ def cache_encodings(items: Sequence[Item], frozen: Frozen) -> None:
     latents = torch.stack([frozen.latents(pictures), frozen.latents(pictures.flip(-1))], 1).cpu()
     embeddings = torch.stack([frozen.image([each[:, ::way] for each in garments]) for way in (1, -1)], 1).cpu()
     for item, latent, embedding in zip(items, latents, embeddings, strict=True):
-        with replacing(item.cached(".safetensors")) as draft:
-            draft.write_bytes(save({"latents": latent.contiguous(), "embedding": embedding.contiguous()}))
+        tensors = {"latents": latent.contiguous(), "embedding": embedding.contiguous()}
+        write_bytes(item.cached(".safetensors"), save(tensors))
 
 
 class Example(NamedTuple):

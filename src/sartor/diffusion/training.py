@@ -1,7 +1,8 @@
 """Train the adapters on Accelerate. A killed run goes on to the same result."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack, closing, nullcontext
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 import torch
 from accelerate import Accelerator, InitProcessGroupKwargs
 from torch import Tensor
+from torch.utils.data import DataLoader
 
 from sartor.dataset.store import MOST_HELD_OUT, PreparedSet
 from sartor.devices import chosen_device, half_precision
@@ -21,8 +23,9 @@ from sartor.diffusion.frozen import Frozen
 from sartor.diffusion.machine import plan_memory
 from sartor.diffusion.monitor import Monitor
 from sartor.diffusion.run import fill_cache, split, starting_point, with_answers
-from sartor.errors import SartorError
+from sartor.errors import MachineError, SartorError
 from sartor.files import claimed, write_json, write_text
+from sartor.processes import ctrl_c_held
 from sartor.work import progress
 
 MARK, CONFIG = ".sartor.run", "config.json"
@@ -73,9 +76,13 @@ def train(
         monitor = None
         if accelerator.is_main_process:
             monitor = Monitor(run, frozen, replace(examples, items=held_out), state.step)
-            stack.enter_context(closing(monitor.log))
         trainer = Trainer(accelerator, frozen, state, run)
-        held_out_loss = trainer.finish(examples, monitor)
+        try:
+            held_out_loss = trainer.finish(examples, monitor)
+        except KeyboardInterrupt:
+            if monitor and trainer.can_save:
+                trainer.save()
+            raise
     accelerator.end_training()
     return Outcome(trainer.state.step, len(trained), held_out_loss) if monitor else None
 
@@ -93,10 +100,22 @@ def accelerator_for(kind: str, dtype: torch.dtype) -> Accelerator:
     return accelerator
 
 
+def _batches(examples: Examples, order: Iterable[list[int]]) -> Iterator[Any]:
+    try:
+        with ctrl_c_held():
+            loader = iter(DataLoader(examples, batch_sampler=order, num_workers=examples.training.workers))
+        yield from loader
+    except RuntimeError as error:
+        if not re.search(r"shared memory|shm|</torch_", str(error)):
+            raise
+        raise MachineError("Shared memory is full; make room in /dev/shm, or set training.workers = 0.") from error
+
+
 class Trainer:
     def __init__(self, accelerator: Accelerator, frozen: Frozen, state: Checkpoint, run: Path) -> None:
         self.accelerator, self.frozen, self.state, self.run = accelerator, frozen, state, run
         self.training = state.config.training
+        self.can_save = False  # whether there are steps to save, and none is half applied
         with torch.random.fork_rng(()):
             torch.manual_seed(self.training.seed)
             self.adapters = Adapters(state.config.model, frozen.widths, state.conditions.width).to(frozen.device)
@@ -114,14 +133,14 @@ class Trainer:
         order = positions(
             self.state.seen, batches, training.batch, accelerator.process_index, accelerator.num_processes
         )
-        loader = iter(torch.utils.data.DataLoader(examples, batch_sampler=order, num_workers=training.workers))
+        loader = _batches(examples, order)
         with progress("Training", training.steps, self.state.step) if monitor else nullcontext(lambda: None) as advance:
             while self.state.step < training.steps:
                 mean_loss = self.step([next(loader) for _ in range(training.accumulation)])
                 advance()
                 if monitor:
                     step = self.state.step
-                    monitor.log.add_scalar("loss/training", mean_loss, step)
+                    monitor.note_loss("training", mean_loss, step)
                     if step % training.save_every == 0 or step == training.steps:
                         self.save()
                     if step % training.check_every == 0 or step == training.steps:
@@ -146,9 +165,11 @@ class Trainer:
                 f"the command again. {self.run / FILE} is as it was last saved."
             )
         self.optimiser.param_groups[0]["lr"] = training.rate(self.state.step)
+        self.can_save = False
         self._stepper.step()
         seen = len(batches) * training.batch * accelerator.num_processes
         self.state = replace(self.state, step=self.state.step + 1, seen=self.state.seen + seen)
+        self.can_save = True
         return float(total)
 
     def save(self) -> None:
@@ -162,6 +183,7 @@ class Trainer:
         replace(self.state, scaler=scaler).write(
             self.run, {"adapters": self.adapters.state_dict(), "optimiser": moments}
         )
+        self.can_save = False
 
     def _restore(self) -> None:
         self.adapters.load_state_dict(self.adapters.state_dict() | read_tensors(self.run, "adapters"))

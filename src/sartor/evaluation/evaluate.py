@@ -117,6 +117,9 @@ def evaluate(
             "protocol": PROTOCOL,
         }
         write_json(output / SUMMARY, summary)
+        (output / PAGE).unlink(
+            missing_ok=True
+        )  # after a stop, an earlier run's page must not stand beside these scores
         ablations = [fitting.ablation(key) for key in done[:SHOWN]] if tailor.adapters else []
         sweeps = dict(fitting.sweeps(done[0]))
         title = f"{tailor.engine.capitalize()} on {folder.resolve().name}"

@@ -47,7 +47,7 @@ def neckline(scene: Scene) -> tuple[Measurement, Measurement]:
 def _strap(skin: Array, garment: Array, lowest_row: int, way: int) -> Array:
     """A thin strap is often taken for skin. It runs on up from a tip of cloth that has the throat's skin outside it."""
     strap = np.zeros_like(skin)
-    cloth = connected_to(garment, DOWN >= DOWN[lowest_row, 0]) & (way * ACROSS > THROAT)
+    cloth = connected_to(garment, DOWN[lowest_row, 0] <= DOWN) & (way * ACROSS > THROAT)
     rows = np.flatnonzero(cloth[:lowest_row].any(1))
     if not len(rows) or DOWN[rows[0], 0] > LOWEST_STRAP:
         return strap
