@@ -125,4 +125,5 @@ def _folded(person: Person, side: str) -> Guesses:
     hand = near.mean(0) if len(near) else far
     # Its forearm runs under the other one, wherever its fingers come out.
     wrist = far + UNDER_FOREARM[0] * (elbow - far) + UNDER_FOREARM[1] * skeleton.spine
+    wrist = max(wrist, elbow + FOLDED_WRIST * (hand - elbow), key=lambda point: point[1])
     return guesses | {f"{side}_wrist": (wrist, depth), f"{side}_hand": (hand, depth)}

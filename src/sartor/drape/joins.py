@@ -26,6 +26,7 @@ from sartor.drape.changing import Changing
 from sartor.drape.limbs import Limb
 from sartor.drape.stance import Stance
 from sartor.perception.dye import off_hue
+from sartor.view import View
 
 # In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
 ON_ARM, ON_HAND, ON_NECK = (0.03, 0.09), (0.008, 0.04), (0.006, 0.04)
@@ -33,12 +34,14 @@ BOUNCE_REACH = 0.16
 NECK_RUNS_ON = 0.12
 NECK_LEVELS = (-0.45, -0.1)
 SLANT = 0.1  # of an old cuff. Past it, cloth on the fitted arm is the torso's
+SHADE_REACH, LEAST_ARM = 0.22, 0.01  # the second is square
 NOTCH = 0.09
 ROUNDING = 0.025  # of the step between a fitted arm's outline and the real one's
 SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be from the fitted one
 FINGER = 0.026  # anything thinner on the fitted hand is left out
 ARM_STARTS = 0.15  # along the arm
 MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden hand and toward one that shows
+MOST_SHADE = 0.8  # a log ratio
 VIVID = (0.2, 0.35)  # between a top's strongest channel and its weakest
 ODD_HUE, ODD_DARK = 0.3, -0.55  # log ratios to the painted skin: between two channels, and of the brightest
 
@@ -56,6 +59,7 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     limb, torso, wrist = wearer.limbs[side], wearer.torso, wearer.body.arm(side).wrist
     fitted = limb.fitted & (limb.depth <= wearer.trunk.depth + 1)
     fitted &= (limb.along < wrist) | grow(shrink(fitted, FINGER * torso), FINGER * torso)
+    fitted &= limb.along < max(wrist - SLANT, limb.cuff + 3 * SLANT)  # a bare wrist needs none
     over = _past_sleeve(wearer, side, wrist)
     near = grow((over > 0.3) & limb.skin, 2 * ROUNDING * torso) & (limb.along > ARM_STARTS)
     arm = limb.skin | (fitted & grow(wearer.old_top, ON_ARM[0] * torso))
@@ -72,7 +76,7 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     if not in_frame(wearer.shape, wearer.person.skeleton[f"{side}_hand"]):
         end = wrist + MOST_OF_HAND[1]
     if wearer.stances[side] is Stance.FOLDED_UNDER:
-        end = wrist - MOST_OF_HAND[0]
+        end = wrist
     zone = grow(wearer.old_top, 0.02 * torso) | ((near | limb.skin) & (over > 0))
     painted = (outline * smoothstep(end + 0.02, end, limb.along) * blur(zone, 1) * wearer.paintable).astype(np.float32)
     scraps = limb.skin & (over > 0.5) & near & ~grow(outline > 0.5, 1)
@@ -103,6 +107,22 @@ def _past_sleeve(wearer: Changing, side: str, wrist: float) -> Array:
         np.interp(limb.along, [wrist - 0.05, wrist + 0.03], pair) for pair in zip(ON_ARM, ON_HAND, strict=True)
     )
     return blur(smoothstep(end, start, past), 0.005 * wearer.torso)
+
+
+def toned_to_arms(wearer: Changing, painted: Array, joins: dict[str, ArmJoin]) -> Array:
+    """Where the old top hid one side of an arm, the painted side takes on whatever shade the real one is in."""
+    torso = wearer.torso
+    for side, join in joins.items():
+        limb = wearer.limbs[side]
+        real = shrink(limb.skin, 2) & (join.over < 0.1) & (limb.along < wearer.body.arm(side).wrist)
+        if real.sum() < LEAST_ARM * torso**2:
+            continue
+        box = View.around(np.argwhere(join.outline > 0)[:, ::-1], wearer.shape).box
+        real, ratio = real[box], np.log((wearer.person.picture[box] + 0.02) / (painted[box].clip(0) + 0.02))
+        ratio = blur(extended(local_mean(ratio, real, SMOOTHING * torso), real), SMOOTHING * torso)
+        share = smoothstep(SHADE_REACH * torso, 0, distance_to(real)) * blur(grow(join.outline[box] > 0.5, 2), 1)
+        painted[box] *= np.exp(ratio.clip(-MOST_SHADE, MOST_SHADE) * share[..., None])
+    return painted
 
 
 def neck_outline(wearer: Changing) -> Array:

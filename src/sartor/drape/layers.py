@@ -13,7 +13,7 @@ from sartor.drape import shadows, underneath
 from sartor.drape.changing import Change, Changing
 from sartor.drape.foreground import Arms, always_in_front, bare_arms, firm, staying
 from sartor.drape.form import Form
-from sartor.drape.joins import arm_join, bounce, neck_join, neck_outline
+from sartor.drape.joins import arm_join, bounce, neck_join, neck_outline, toned_to_arms
 from sartor.drape.leg_join import leg_join
 from sartor.drape.light import estimate_light
 from sartor.drape.pockets import pocket_mouths
@@ -83,7 +83,8 @@ class Stage:
         self._arms = {side: arm_join(self.wearer, side) for side in SIDES}
         self._neck = neck_outline(self.wearer)
         outlines = {side: join.outline for side, join in self._arms.items()}
-        self._skin, on_legs = leg_join(self.wearer, painted_skin(self.wearer, self.light, outlines, self._neck))
+        skin = painted_skin(self.wearer, self.light, outlines, self._neck)
+        self._skin, on_legs = leg_join(self.wearer, toned_to_arms(self.wearer, skin, self._arms))
         joins = [neck_join(self.wearer, self._skin), on_legs, *(join.over for join in self._arms.values())]
         return np.maximum.reduce(joins)
 

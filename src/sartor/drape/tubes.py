@@ -38,7 +38,7 @@ CUFF_BOW = 0.02  # a cuff is seen a little from above, and so is curved
 
 TORSO_COLUMNS, SLEEVE_COLUMNS, CAP_ROWS = 128, 48, 18
 UNDERLAP_ROWS = 4  # a sleeve runs on under the torso's cloth, so that no crack opens at the seam
-# Distances along a worn sleeve, and its radius for each unit of its width in the product photo, where its end hangs flat.
+# Distances along a worn sleeve, and its radius for each unit of its width in the product photo.
 SLEEVE_FULLNESS = ((0.3, 0.9), (0.55, 0.44))
 ARC_SHARE = 0.45
 TIGHT_SLOPE, LOOSE_SLOPE = 0.2, 0.03  # how fast cloth draws in below the bust
