@@ -54,7 +54,9 @@ def with_legs_landed(body: Body, person: Person) -> Body:
             continue
         (x, y), level = body.vertices[leg, :2].T, float(opening.rows.mean())
         off_middle = x - np.interp(y, np.arange(len(covered)), ends.mean(0))
-        snap[leg, 0] += shift * np.clip((y - y.min()) / max(level - y.min(), WIDTH_FADES * torso), 0, 1)
+        share = np.clip((y - y.min()) / max(level - y.min(), WIDTH_FADES * torso), 0, 1)
+        # Far below the opening, the leg already lies on the real one.
+        snap[leg, 0] += shift * share * smoothstep(WIDTH_FADES * torso, BAND * torso, y - level)
         snap[leg, 0] += (widening - 1) * off_middle * smoothstep(WIDTH_FADES * torso, 0, np.abs(y - level))
     return replace(body, snap=snap)
 

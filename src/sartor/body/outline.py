@@ -18,6 +18,7 @@ CLOTH_GAP = (0.011, 0.021)
 STANDS_OFF = (0.025, 0.065)  # torso lengths
 ON_TROUSERS, ON_TROUSER_LEGS = 0.65, 0.25  # how far cloth outside the body is trusted to lie on it
 SKIRT_FLARES = (0.8, 1.0)  # the levels between which one starts to
+HANGS_FREE = 1.1  # a level
 MASK_TORSO = 100  # pixels
 CLOTHED = [REGION[name] for name in CLOTHES]
 
@@ -75,6 +76,8 @@ def _matches(
         hanging = (
             np.where(body.rest[index, 1] > 0.8, np.where(on_trousers, trousers_say, 0.2), 0.22) if not is_arm else 0.2
         )
+        # A coat or a dress hangs free of the legs, and says only that they are not outside it.
+        hanging = hanging * (is_arm | on_trousers | (body.rest[index, 1] < HANGS_FREE))
         weight = np.where((weight < 1) & (offset > 0), weight * (hanging + 0.65 * resting**2), weight)
         # What stands far off a shoulder is a hood or a scarf, and off a thigh a skirt.
         close = np.maximum(resting, smoothstep(*SKIRT_FLARES, body.rest[index, 1]) * (not is_arm))

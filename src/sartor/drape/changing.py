@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from sartor.arrays import Array, blur, connected_to, distance_to, grow, matte
+from sartor.drape.kept_below import worn_below
 from sartor.drape.wearer import WAISTBAND, Wearer
 from sartor.kinds import SEAT
 from sartor.perception.legwear import tights
@@ -13,6 +14,7 @@ from sartor.perception.legwear import tights
 TUCKED_AWAY = 0.04  # torso lengths of a dress that are kept below a new waistband
 DRAWS_IN = 0.55  # inward for each unit down, of a dress above that waistband
 SHORTENED = 1.03  # the level at which a top that would hide a new bottom ends
+UNDER_HEM = 0.08  # torso lengths that bare legs are painted up inside a bottom that stays on
 ON_LEGS = 0.04  # torso lengths from the fitted ones
 STRAYS, ANKLE = 0.15, 0.05  # torso lengths: how far a painted leg may lie outside the old clothes, and where that ends
 BORDER, ALIKE = 0.12, 0.07  # torso lengths to each side of one, and colours on a scale of 0 to 1
@@ -84,7 +86,14 @@ class Changing(Wearer):
     @cached_property
     def shown_legs(self) -> Array:
         """What painted legs must join, bare or in tights."""
-        return (self.legs | self.kept_tights) & self.change.bottom
+        return self.legs | self.kept_tights if self.change.bottom else self.legs & self.bare_below
+
+    @cached_property
+    def bare_below(self) -> Array:
+        """Below the hem of the bottom that stays on."""
+        hem = max((below.hem for below in worn_below(self)), default=0)
+        shows_skin = hem < self.shape[0] - UNDER_HEM * self.torso
+        return (np.arange(self.shape[0])[:, None] > hem - UNDER_HEM * self.torso) & (self.down > 1 + SEAT) & shows_skin
 
     @cached_property
     def hidden_legs(self) -> Array:

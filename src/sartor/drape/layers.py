@@ -11,6 +11,7 @@ from cachetools import LRUCache
 from sartor.arrays import Array, blur, bridged, grow, large_pieces, mix, shrink, smoothstep, spread, strongest
 from sartor.drape import shadows, underneath
 from sartor.drape.changing import Change, Changing
+from sartor.drape.completing import completed
 from sartor.drape.foreground import Arms, always_in_front, bare_arms, firm, staying
 from sartor.drape.form import Form
 from sartor.drape.joins import arm_join, bounce, neck_join, neck_outline
@@ -77,7 +78,7 @@ class Stage:
         on_arms = bounce(wearer)
         self._untinted, self._bounced = wearer.untinted - on_arms, smoothstep(0.005, 0.03, strongest(np.abs(on_arms)))
         self._traces = traces | self._tinted | (wearer.hidden_legs > 0.05)
-        return None if wearer.change.bottom else underneath.trousers(wearer, self.light)
+        return None if wearer.change.bottom else completed(wearer, self.light)
 
     def _paint_skin(self) -> Array:
         self._arms = {side: arm_join(self.wearer, side) for side in SIDES}

@@ -17,17 +17,20 @@ from sartor.arrays import (
     smoothstep,
 )
 from sartor.drape.changing import Changing
+from sartor.perception.settling import near_joints
+from sartor.skeleton import both_sides
 
 # In torso lengths.
 FADE, OPAQUE = 0.22, 0.25  # how far below the old hem its shadow is painted over, and the share that is wholly so
-TOUCH = 0.03
+TOUCH, FOOT = 0.03, 0.3
 TONE_SPANS, TONE_FADES = (0.015, 0.06), 0.6  # of the real tone, beside it and further off, and how far up it is carried
-MOST_SHADE, MOST_TINT = 0.9, 0.15  # log ratios: a leg is not dyed by a sock
+SHADES, MOST_TINT = (-0.9, 0.4), 0.15  # log ratios: a leg is not dyed by a sock
 
 
 def leg_join(wearer: Changing, painted: Array) -> tuple[Array, Array]:
     """The `painted` body with its legs toned to the real ones, and how much of it is laid over those."""
     torso, nothing = wearer.torso, np.zeros(wearer.shape, np.float32)
+    painted = _run_on_to_feet(wearer, painted) if wearer.change.bottom else painted
     if not wearer.shown_legs.any():
         return painted, nothing
     away = distance_to(wearer.old & grow(wearer.trunk.covered, TOUCH * torso)) / torso
@@ -39,9 +42,10 @@ def leg_join(wearer: Changing, painted: Array) -> tuple[Array, Array]:
     lengths = np.array([FADE, *maximum(away[real], pieces[real], np.arange(1, pieces.max() + 1))], np.float32)
     past = away / extended(np.clip(lengths, TOUCH, FADE)[pieces], real)
     over = smoothstep(1, OPAQUE, past) * blur(grow(real, 3) & ~wearer.person.mask("shoes", "other"), 0.8)
-    # Painted feet are never where the real ones are, so those keep their own outline.
-    above_feet = np.arange(len(real))[:, None] < wearer.person.skeleton.between("ankle")[1]
-    over *= blur(grow(wearer.trunk.covered, TOUCH * torso) & above_feet | shrink(wearer.trunk.covered, 2), 1.5)
+    # The real feet keep their own outline.
+    below_ankle = (np.arange(len(real))[:, None] - wearer.person.skeleton.between("ankle")[1]) / torso
+    over *= blur(grow(wearer.trunk.covered, TOUCH * torso) & (below_ankle < 0) | shrink(wearer.trunk.covered, 2), 1.5)
+    over *= np.maximum(smoothstep(TOUCH, 0, below_ankle), smoothstep(2 * TOUCH, TOUCH / 2, away))
     sample = shrink(real, 2) & (past > 0.5) & grow(wearer.trunk.covered, 2)
     if not sample.any():
         return painted, over
@@ -50,6 +54,13 @@ def leg_join(wearer: Changing, painted: Array) -> tuple[Array, Array]:
     far = distance_to(sample) / torso
     ratio = mix(near, wide, smoothstep(0, FADE, far))
     shade = ratio.mean(-1, keepdims=True)
-    ratio = shade.clip(-MOST_SHADE, MOST_SHADE) + (ratio - shade).clip(-MOST_TINT, MOST_TINT)
+    ratio = shade.clip(*SHADES) + (ratio - shade).clip(-MOST_TINT, MOST_TINT)
     share = smoothstep(TONE_FADES, 0, far) * blur(wearer.whole.depth >= wearer.trunk.depth, 1)
     return ((painted + 0.02) * np.exp(ratio * share[..., None]) - 0.02).astype(np.float32), over.astype(np.float32)
+
+
+def _run_on_to_feet(wearer: Changing, painted: Array) -> Array:
+    """The open end of each shin has no shading of its own."""
+    shins = shrink(wearer.trunk.covered, 2) & (wearer.trunk.spread(wearer.below_instep[:, None])[..., 0] < -TOUCH)
+    ends = near_joints(wearer.person.skeleton, both_sides("ankle"), FOOT, wearer.shape) & ~shins
+    return np.where(ends[..., None], blur(extended(painted, shins), 1.5), painted) if ends.any() else painted

@@ -1,41 +1,215 @@
-"""The shape of the trousers or skirt that a long old top hid: a plain one, sewn as wide as the part that shows."""
+"""The shape of the trousers or skirt that a long old top hid: a plain one, sewn to meet the part that shows."""
 
+import cv2
 import numpy as np
+from scipy.interpolate import BPoly
+from scipy.ndimage import gaussian_filter1d, median_filter, minimum_filter1d
 
-from sartor.arrays import Array
+from sartor.arrays import Array, blur, extended, mix, pick, pixel_grid, remap, resize, row_ends, smoothstep
+from sartor.drape.cloth import Cloth
 from sartor.drape.form import AS_CUT, Form
+from sartor.drape.kept_below import Below
 from sartor.drape.leg_hanging import hang_leg, hang_skirt
-from sartor.drape.leg_tubes import LEG_FULLNESS, SKIRT_HALF_WIDTH, WORN_SKIRT, leg_tube, skirt_tube
+from sartor.drape.leg_tubes import (
+    CROTCH,
+    LEG_FULLNESS,
+    LEG_HALF_WIDTH,
+    SKIRT_HALF_WIDTH,
+    WORN_SKIRT,
+    leg_tube,
+    skirt_tube,
+)
 from sartor.drape.light import Light
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.render import GarmentMesh
 from sartor.drape.sewing import Piece, Sewn
+from sartor.drape.tubes import hollow
 from sartor.drape.wearer import Wearer
 from sartor.kinds import KINDS
 from sartor.skeleton import SIDES
 
-TOP, THIGH_WIDTH, HIP_WIDTH = 0.55, 0.5, 0.9  # a level, and the cloth's flat widths, in torso lengths
-DENSITY = 200  # pixels to a torso length
 GREY = 0.5
+STRAIGHTENED = 0.65  # of the curves of a hidden leg
+# In torso lengths.
+TOP, HIP_WIDTH = 0.45, 0.9  # a level, and a skirt's flat width
+PAST_TOP = 0.3  # how far below the old top it is sewn
+BESIDE, STEADY = 0.025, 0.04  # an edge is the cloth's own if no top is this near, all along this height
+FARTHEST, EASES_OVER = 0.25, 0.45  # the most that an edge is moved, and the least height over which that fades
+AT_FLY = 0.006  # by which the two legs overlap
+BAND_HEIGHT = 0.06
+# Lines on a leg: their points across from the fly, in half widths of its panel, and down from the waistband, as shares
+# of the way to the crotch; their width in torso lengths; and their depth, from 0 to 1.
+FLY = (((0.3, 0.15), (0.3, 0.6), (0.3, 0.75), (0.0, 0.82)), 0.004, 0.18)
+SEAMS = (
+    (((0.0, 0.0), (0.0, 1.05)), 0.005, 0.35),
+    (((1.1, 0.15), (1.15, 0.45), (2.1, 0.47)), 0.006, 0.33),
+    (((0.0, 0.15), (2.0, 0.15)), 0.005, 0.3),
+    (((0.85, 0.0), (0.85, 0.2)), 0.004, 0.3),
+    (((0.95, 0.0), (0.95, 0.2)), 0.004, 0.3),
+)
+WHISKERS, WHISKER_DEPTH = 7, 0.16
+PUCKERS, PUCKER = 0.4, 0.015  # how much the depth of a line varies, and over what length
 
 
-def stand_in(wearer: Wearer, light: Light) -> tuple[Array, Array]:
+def stand_in(wearer: Wearer, below: Below, light: Light, has_seams: bool) -> tuple[Array, Array]:
     """Its brightness and its cover, at the working size."""
-    body, form, lower = wearer.body, Form(wearer.body, wearer.person.skeleton), wearer.lower
-    levels = wearer.trunk.spread(body.rest[:, 1:2])[..., 0][lower & wearer.trunk.covered]
-    first, last = np.quantile(levels, [0.25, 0.98]) if levels.size else (1.4, 1.5)
-    first, last = max(first, 1.35), max(last, 1.5)
-    rows = lower[lower.any(1)].sum(1)
-    width = float(np.quantile(rows, 0.75)) / body.scale if rows.size else 0.0
-    if wearer.kind_below == "skirt":
-        widths = np.array([1.0, first]), np.array([HIP_WIDTH, width / WORN_SKIRT])
-        cloths = [hang_skirt(form, skirt_tube(body, TOP, last, widths, KINDS["skirt"].flare, AS_CUT))]
-    else:
-        flat = width / 4 / LEG_FULLNESS
-        widths = np.array([1.2, first]), np.array([max(THIGH_WIDTH, flat), flat])
-        cloths = [hang_leg(form, side, leg_tube(body, side, TOP, last, widths, AS_CUT)) for side in SIDES]
-    sheet = Sheet.covering((-SKIRT_HALF_WIDTH, TOP), (SKIRT_HALF_WIDTH, last), DENSITY)
-    plain = Panel(sheet, np.full((*sheet.shape, 3), GREY, np.float32), np.ones(sheet.shape, np.float32))
-    mesh = GarmentMesh([Sewn(tuple(Piece(cloth, plain) for cloth in cloths), {}, {})], {}, form, light)
-    colour, brightness, cover = mesh.paint(wearer.shape, np.ones(2), np.zeros(2), 2)
-    return np.where(cover > 0.05, colour[..., 0] / GREY * brightness, 1).astype(np.float32), cover
+    form = Form(wearer.body, wearer.person.skeleton)
+    hem, hidden = _level(wearer, below.hem), np.flatnonzero(wearer.upper.any(1))
+    last = max(min(hem + 0.2, _level(wearer, hidden.max(initial=0)) + PAST_TOP), CROTCH[1] + 0.35)
+    if below.is_skirt:
+        return _skirt(wearer, form, below, light, last)
+    return _trousers(wearer, form, below, light, last, has_seams)
+
+
+def _level(wearer: Wearer, row: float) -> float:
+    body, joints = wearer.body, ("hip", "knee", "ankle")
+    rows = np.maximum.accumulate([np.mean([body.marks[f"{side}_{joint}"][1] for side in SIDES]) for joint in joints])
+    return float(np.interp(row, rows, [body.rest_marks[f"left_{joint}"][1] for joint in joints]))
+
+
+def _flat_width(wearer: Wearer, below: Below) -> float:
+    rows = below.cloth.sum(1)
+    return float(np.quantile(rows[rows > 0], 0.75)) / wearer.body.scale
+
+
+def _skirt(wearer: Wearer, form: Form, below: Below, light: Light, last: float) -> tuple[Array, Array]:
+    widths = np.array([1.0, last]), np.array([HIP_WIDTH, max(_flat_width(wearer, below) / WORN_SKIRT, HIP_WIDTH)])
+    cloth = hang_skirt(form, skirt_tube(form.body, TOP, last, widths, KINDS["skirt"].flare, AS_CUT))
+    sheet = _sheet(wearer, SKIRT_HALF_WIDTH, last)
+    drawn = _drawn(wearer, form, light, cloth, _hemmed(sheet, np.ones(sheet.shape, np.float32), cloth, below))
+    own, seen = np.array(row_ends(drawn[..., 1] > 0.5)), np.array(row_ends(below.cloth))
+    rows = np.arange(own.shape[1])
+    hanging = (rows > form.skeleton.at(0, wearer.waist)[1]) & (rows <= below.hem)
+    ends = []
+    for way, edge, real in zip((-1, 1), own, seen, strict=True):
+        # It is at least as wide as all that shows of it, and hangs straight from there.
+        reach = np.maximum(way * edge, np.where(below.cloth.any(1), median_filter(way * real, 9), -np.inf))
+        if hanging.sum() > 3:
+            reach[hanging] += hollow(reach[hanging])
+            reach[rows > below.hem] = reach[hanging][-1]
+        wide = way * gaussian_filter1d(reach, 0.03 * wearer.torso, mode="nearest")
+        ends.append(wide + _move(wearer, wide, real, _is_free(wearer, below.cloth, real, way)))
+    return _split(_stretched(drawn, own, np.array(ends)))
+
+
+def _trousers(
+    wearer: Wearer, form: Form, below: Below, light: Light, last: float, has_seams: bool
+) -> tuple[Array, Array]:
+    skeleton, sheet, legs = form.skeleton, _sheet(wearer, LEG_HALF_WIDTH, last), {}
+    widths = np.array([1.2]), np.array([_flat_width(wearer, below) / 4 / LEG_FULLNESS * wearer.person.shows_knees])
+    for side in SIDES:
+        cloth = hang_leg(form, side, leg_tube(form.body, side, TOP, last, widths, AS_CUT))
+        waist = float(cloth.place_at(skeleton.at(0, wearer.waist))[1])
+        shade = _seams(sheet, waist, side) if has_seams else np.ones(sheet.shape, np.float32)
+        legs[side] = _drawn(wearer, form, light, cloth, _hemmed(sheet, shade, cloth, below))
+    own = np.array([row_ends(leg[..., 1] > 0.5) for leg in legs.values()])
+    ends = _on_real_legs(wearer, below.cloth, own)
+    placed = [_stretched(*each) for each in zip(legs.values(), own, ends, strict=True)]
+    rear, front = placed[:: 1 if skeleton["left_ankle"][1] < skeleton["right_ankle"][1] else -1]
+    return _split(front + rear * (1 - front[..., 1:]))
+
+
+def _on_real_legs(wearer: Wearer, cloth: Array, own: Array) -> Array:
+    """For each leg, its left and right edge in each row: its `own`, moved onto those that show."""
+    rows, columns = np.arange(len(cloth)), np.arange(cloth.shape[1])
+    first, last = row_ends(cloth)
+    between = (columns > first[:, None]) & (columns < last[:, None]) & ~cloth
+    gap = between & wearer.person.regions["background"]
+    touching = cloth.any(1) & ~between.any(1) & _is_free(wearer, cloth, first, -1) & _is_free(wearer, cloth, last, 1)
+    inner = np.array(row_ends(gap)) + np.array([[-1], [1]]) if gap.any() else np.zeros((2, len(rows)))
+    parted = smoothstep(*(wearer.person.skeleton.at(0, down)[1] for down in (1.2, 1.45)), rows)
+    ends, is_left = own.copy(), own.mean(1) <= own.mean(1)[::-1]
+    for leg, left in enumerate(is_left):
+        for edge, (way, outer) in enumerate(((-1, first), (1, last))):
+            outside, real = left == (way < 0), inner[1 - edge]
+            by_gap = gap.any(1) & _is_free(wearer, cloth, real, way)
+            # Legs that touch reach at least to the middle.
+            meeting = way * np.maximum(way * (first + last) / 2 + 1, way * own[leg, edge] - 0.03 * wearer.torso)
+            seen = np.where(outside, outer, np.where(by_gap, real, meeting))
+            free = np.where(outside, _is_free(wearer, cloth, outer, way), (by_gap | touching) & (parted > 0.5))
+            ends[leg, edge] += _move(wearer, own[leg, edge], seen, free)
+            # A hidden knee is a guess, and the cloth bridges it.
+            hidden = rows[(parted > 0.5) & (free.cumsum() == 0)] if free.any() else rows[:0]
+            if len(hidden):
+                straight = np.linspace(*ends[leg, edge, hidden[[0, -1]]], len(hidden))
+                ends[leg, edge, hidden] += STRAIGHTENED * (straight - ends[leg, edge, hidden])
+    # Above the crotch the two are one piece.
+    hips = ends - own
+    whole = (hips[0, 1] + hips[1, 0]) / 2
+    for leg, edge in ((0, 0), (1, 1)):
+        ends[leg, edge] = own[leg, edge] + mix(whole, hips[leg, edge], parted)
+    return ends
+
+
+def _is_free(wearer: Wearer, cloth: Array, edge: Array, way: int) -> Array:
+    """For each row, whether the `cloth` ends at `edge` against the background."""
+    rows = np.arange(len(edge))
+    outside, inside = (np.column_stack([edge + way * step * wearer.torso, rows]) for step in (BESIDE, -BESIDE))
+    against = pick(wearer.person.regions["background"], outside) | pick(wearer.person.regions["background"], (outside + inside) / 2 + [2 * way, 0])
+    free = against & pick(cloth, inside) & ~pick(wearer.upper, outside)
+    return minimum_filter1d(free, int(STEADY * wearer.torso) + 1)
+
+
+def _move(wearer: Wearer, own: Array, seen: Array, free: Array) -> Array:
+    """What takes an edge to where it is `seen` in the `free` rows, and fades toward the waist."""
+    rows, torso = np.arange(len(own)), wearer.torso
+    free = free & (np.abs(seen - own) < FARTHEST * torso)
+    if not free.any():
+        return np.zeros(len(own))
+    start = min(rows[free][0] - EASES_OVER * torso, wearer.person.skeleton.at(0, wearer.waist)[1])
+    return gaussian_filter1d(np.interp(rows, [start, *rows[free]], [0, *(seen - own)[free]]), 0.012 * torso)
+
+
+def _sheet(wearer: Wearer, half: float, last: float) -> Sheet:
+    return Sheet.covering((-half - 3 * AT_FLY, TOP), (half, last), 1.5 * wearer.body.scale)
+
+
+def _hemmed(sheet: Sheet, shade: Array, cloth: Cloth, below: Below) -> Panel:
+    hem = np.inf
+    if below.hem < min(cloth.points[..., 1].max(), len(below.cloth) - 3):
+        hem = cloth.place_at(np.array([cloth.points[-1, :, 0].mean(), below.hem]))[1]
+    cover = (sheet.y < max(hem, CROTCH[1] + 0.05))[:, None] & (sheet.x > sheet.x[0] + (2 * AT_FLY) * (not below.is_skirt))
+    return Panel(sheet, np.dstack([GREY * shade] * 3), cover.astype(np.float32))
+
+
+def _seams(sheet: Sheet, waist: float, side: str) -> Array:
+    """The brightness of a leg with a waistband, a pocket, a fly, and the creases that fan out from the crotch."""
+    rng, shade = np.random.default_rng(len(side)), np.ones(sheet.shape, np.float32)
+    unit = np.array([LEG_HALF_WIDTH, CROTCH[0] + 0.04 - waist])
+    puckers = 1 + PUCKERS * resize(rng.standard_normal((int(np.ptp(sheet.y) / PUCKER), 12), np.float32), sheet.shape)
+    whiskers = [
+        (((start, level), (start + 0.5, level + 0.55 * fan), (start + rng.uniform(0.9, 1.4), level + fan)), 0.014, depth)
+        for level in np.linspace(0.72, 1.25, WHISKERS) + rng.normal(0, 0.025, WHISKERS)
+        for start, fan, depth in [(rng.uniform(0.05, 0.4), 0.75 * (level - 1.15), WHISKER_DEPTH * rng.uniform(0.4, 1))]
+    ]
+    for points, width, depth in [*SEAMS, *whiskers, *[FLY] * (side == "left")]:
+        curve = BPoly(np.array(points)[:, None], [0, 1])(np.linspace(0, 1, 16))
+        line = sheet.pixels(curve * unit + [-LEG_HALF_WIDTH, waist])
+        mark = np.zeros(sheet.shape, np.uint8)
+        cv2.polylines(mark, [np.rint(16 * line).astype(np.int32)], False, 255, 1, cv2.LINE_AA, 4)
+        groove = blur(mark, width * sheet.density / 2)
+        groove /= groove.max() + 1e-6
+        # The cloth above a groove is worn pale, and catches the light.
+        ridge = np.roll(groove, (-round(width * sheet.density + 1), round(width * sheet.density + 1)), (0, 1))
+        shade *= 1 - depth * puckers * (groove - 0.6 * ridge)
+    return shade
+
+
+def _drawn(wearer: Wearer, form: Form, light: Light, cloth: Cloth, panel: Panel) -> Array:
+    """(height, width, 2): brightness times cover, and cover."""
+    mesh = GarmentMesh([Sewn((Piece(cloth, panel),), {}, {})], {}, form, light)
+    colour, brightness, cover = mesh.paint(wearer.shape, np.ones(2), np.zeros(2), 1)
+    return np.dstack([colour[..., 0] / GREY * brightness * cover, cover]).astype(np.float32)
+
+
+def _stretched(drawn: Array, ends: Array, wanted: Array) -> Array:
+    """Each row from between its `ends` to between the `wanted` ones."""
+    grid, zoom = pixel_grid(drawn.shape), (ends[1] - ends[0] + 1) / np.maximum(wanted[1] - wanted[0] + 1, 1)
+    shift = ends.mean(0) - zoom * wanted.mean(0)
+    grid[..., 0] = grid[..., 0] * zoom[:, None] + shift[:, None]
+    return remap(drawn, grid)
+
+
+def _split(drawn: Array) -> tuple[Array, Array]:
+    cover = drawn[..., 1]
+    return extended(drawn[..., 0] / np.maximum(cover, 1e-3), cover > 0.7), cover

@@ -4,15 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from sartor.arrays import Array, connected_to, extended, grow, large_pieces
+from sartor.arrays import Array, connected_to, extended, grow, large_pieces, local_mean, numbered_pieces, shrink
+from sartor.perception.edges import colour_shares
 from sartor.perception.person import CLOTHES, REGION, Person
 from sartor.perception.settling import near_joints
 from sartor.skeleton import both_sides
 
 # In torso lengths.
-TRINKET, POUCH = 0.03, 0.07  # square
+TRINKET, POUCH, CLUTCH = 0.03, 0.07, 0.11  # square
 LONGEST_HAIR = 1.0  # below the shoulders
-TOUCH, IN_HAND = 0.025, 0.16
+TOUCH, IN_HAND, IN_GLOVE, STRAP_GAP = 0.025, 0.16, 0.04, 0.15
+OFF_BODY, ARM = 0.025, 0.1
+MOSTLY_HIDDEN = 0.35  # of a thing's border, that the top makes
+COAT_COLOUR = 5  # how many times commoner a colour is above the waist than on the hips and legs
 
 
 def with_strays_joined(person: Person, body: Array) -> Person:
@@ -23,18 +27,42 @@ def with_strays_joined(person: Person, body: Array) -> Person:
     def apart(mask: Array, most: float, holder: Array) -> Array:
         return mask & ~large_pieces(mask, most * torso**2) & ~connected_to(grow(mask, TOUCH * torso / 2), holder)
 
-    hands = near_joints(skeleton, both_sides("hand"), IN_HAND, body.shape)
-    hands &= person.mask("skin", "other")
-    head = rows < skeleton.at(0, -0.25)[1]
-    strays = apart(hair, POUCH, head) | apart(other, POUCH, grow(body, TOUCH * torso) | hands)
+    near, within = (near_joints(skeleton, both_sides("hand"), reach, body.shape) for reach in (IN_HAND, IN_GLOVE))
+    hands = (near & person.regions["skin"]) | (within & other)
+    head, bags = rows < skeleton.at(0, -0.25)[1], grow(large_pieces(other, CLUTCH * torso**2), STRAP_GAP * torso)
+    strays = apart(hair, POUCH, head) | apart(other, POUCH, grow(body, TOUCH * torso) | hands | bags)
     strays |= hair & (rows > skeleton.at(0, LONGEST_HAIR)[1])
     strays |= apart(other, TRINKET, hands | head | large_pieces(other, TRINKET * torso**2))
-    scraps = apart(person.mask("bottom", "dress"), POUCH, body)
-    strays = grow(connected_to(strays | scraps, grow(clothes, 2)), 2)
-    if not strays.any():
+    strays |= _peeping_past(person.regions["top"], apart(other, CLUTCH, hands | head | bags))
+    scraps = apart(person.mask("bottom", "dress"), POUCH, shrink(body, ARM * torso) | (body & (rows > skeleton.at(0, 1.2)[1])))
+    strays, tails = grow(connected_to(strays | scraps, grow(clothes, 2)), 2), _coat_tails(person, body)
+    if not (strays := strays | tails).any():
         return person
-    chances, heirs = person.chances.copy(), extended(person.labels, clothes & ~scraps)[strays]
+    chances, heirs = person.chances.copy(), np.where(tails, REGION["top"], extended(person.labels, clothes & ~scraps))
     for name in ("hair", "other", "bottom", "dress"):
         freed, chances[strays, REGION[name]] = chances[strays, REGION[name]], 0
-        chances[*np.nonzero(strays), heirs] += freed
+        chances[*np.nonzero(strays), heirs[strays]] += freed
     return replace(person, chances=chances)
+
+
+def _peeping_past(top: Array, things: Array) -> Array:
+    """The `things` that have the top's outline for their own, and would be shapeless without it."""
+    pieces = numbered_pieces(grow(things, 3))
+    border = (pieces > 0) & ~things
+    hidden, whole = (np.bincount(pieces[part], minlength=pieces.max() + 1) for part in (border & top, border))
+    return things & (hidden > MOSTLY_HIDDEN * whole)[pieces]
+
+
+def _coat_tails(person: Person, body: Array) -> Array:
+    """What hangs beside the `body` in the colours of the top, and not in those of the skirt or the trousers."""
+    torso, low = person.skeleton.torso, np.arange(len(body))[:, None] > person.skeleton.at(0, 0.8)[1]
+    below, above = person.mask("bottom", "dress") & low, person.mask("top", "dress") & ~low
+    worn, tails = below & shrink(body, TOUCH * torso), below & ~grow(body, OFF_BODY * torso)
+    if worn.sum() < POUCH * torso**2 or not tails.any():
+        return np.zeros_like(body)
+    of_top, of_skirt = colour_shares(person.picture, np.dstack([above, worn]), np.argwhere(below)).T
+    like_top = np.zeros_like(body)
+    like_top[below] = of_top > COAT_COLOUR * (of_skirt + 2e-4)
+    like_top = below & (local_mean(like_top, below, TOUCH * torso / 2) > 0.6) & ~worn
+    like_top = connected_to(like_top, tails) & connected_to(like_top, grow(above | person.regions["top"], 2))
+    return grow(like_top, 2) & ~person.mask("hair", "other")

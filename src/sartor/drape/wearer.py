@@ -7,6 +7,7 @@ import numpy as np
 from sartor.arrays import (
     Array,
     blur,
+    connected_to,
     distance_to,
     grow,
     in_frame,
@@ -32,10 +33,12 @@ from sartor.perception.person import Person
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 WAISTBAND = 0.8  # torso lengths below the shoulders, where the old top hides it
+LOW_WAISTBAND = 0.88
 SKIRT_FLARE = 0.6  # outward for each unit down: the most that what is left of a dress stands off the body
 LEAST_TROUSERS = 0.03  # square torso lengths
 NARROWEST_SKIRT = 0.58  # torso lengths
 LEGS_TOUCH, STRIDE = 0.1, 0.3  # torso lengths between two knees or ankles: across, and then in depth
+ABOVE_INSTEP, INTO_SHOE = 0.05, 0.11  # torso lengths: where a shin ends above its ankle, and how far it is drawn out
 OLD_SLEEVE = 0.04  # torso lengths round the fitted arm
 
 
@@ -68,7 +71,12 @@ class Wearer:
             along = self.body.arm(side).distance(self.body.rest)
             vertices[:, 2] += self.stances[side].order(self.body, side, along) * smoothstep(0.2, 0.8, share)
         vertices[:, 2] += self.body.scale * self.rear_leg * STRIDE
+        vertices[:, 1] += self.torso * INTO_SHOE * smoothstep(-ABOVE_INSTEP, 0, self.below_instep)
         return vertices
+
+    @property
+    def below_instep(self) -> Array:
+        return self.body.rest[:, 1] - self.body.rest_marks["left_ankle"][1] + ABOVE_INSTEP
 
     @cached_property
     def rear_leg(self) -> Array:
@@ -81,8 +89,9 @@ class Wearer:
         return (SIDE_SIGN[rear] * x > 0) * (body_model().either_arm < 0.1) * smoothstep(THIGH, 2.2, y)
 
     def _raster(self, part: Array) -> Raster:
+        """Fitted feet are never where the real ones are, so the shins run on into the shoes without any."""
         faces = body_model().faces
-        return rasterise(self._ordered, faces[part[faces].any(1)], self.shape)
+        return rasterise(self._ordered, faces[(part & (self.below_instep < 0))[faces].any(1)], self.shape)
 
     @cached_property
     def trunk(self) -> Raster:
@@ -115,7 +124,7 @@ class Wearer:
             return bottom
         below_waist = self.down - WAISTBAND
         hangs = (below_waist > 0) & (self.stand_off < 0.015 + SKIRT_FLARE * below_waist)
-        return bottom | (skirt & ~self.sleeves & hangs)
+        return bottom | connected_to(skirt & ~self.sleeves & hangs, (self.stand_off == 0) & (np.abs(self.across) < 0.25))
 
     @cached_property
     def kind_below(self) -> str:
@@ -157,9 +166,10 @@ class Wearer:
 
     @cached_property
     def waist(self) -> float:
-        """The level of the waistband: where it shows, if that is above the usual place."""
+        """The level of the waistband: where it shows, unless that is too low for one."""
         tops = np.where(self.lower & (np.abs(self.across) < 0.2), self.down, np.inf).min(0)
-        return min(float(np.median(tops[np.isfinite(tops)])), WAISTBAND) if np.isfinite(tops).any() else WAISTBAND
+        seen = float(np.median(tops[np.isfinite(tops)])) if np.isfinite(tops).any() else np.inf
+        return seen if seen < LOW_WAISTBAND else WAISTBAND
 
     @cached_property
     def legs(self) -> Array:

@@ -1,17 +1,29 @@
 """Mend a person's regions by what is known of clothes."""
 
+import cv2
 import numpy as np
 
-from sartor.arrays import Array, connected_to, grow, large_pieces, pixel_grid, resize, shrink, smoothstep
+from sartor.arrays import (
+    Array,
+    connected_to,
+    grow,
+    large_pieces,
+    numbered_pieces,
+    pixel_grid,
+    resize,
+    shrink,
+    smoothstep,
+)
 from sartor.perception.edges import colour_shares
 from sartor.perception.person import REGION
-from sartor.skeleton import Skeleton, both_sides
+from sartor.skeleton import SIDES, Skeleton, both_sides
 
 HIGHEST_WAIST = (0.5, 0.42)  # torso lengths below the shoulders: from possible to impossible
 FALSE_HAIR = (10, 30)  # how many times commoner a colour is on the top than on the head
 LEAST_BODICE = 0.1  # of the chest: a dress of which less shows there is taken for a skirt
+HIPS = (0.45, 1.6)  # torso lengths to each side, and down
 SCRAP, BAG = 0.012, 0.08  # square torso lengths
-HAND_REACH = 0.2  # torso lengths
+HAND_REACH, SLEEVE_REACH, BELOW_WAISTBAND = 0.2, 0.08, 0.15  # torso lengths
 
 
 def without_false_hair(picture: Array, chances: Array, skeleton: Skeleton) -> Array:
@@ -63,7 +75,23 @@ def settled(chances: Array, skeleton: Skeleton) -> Array:
         # With no jacket over it, the whole of the cloth is the dress.
         dress += top
         top[:] = 0
+    false_top = _top_below_waistband(chances.argmax(-1), skeleton, across, down)
+    bottom += top * false_top
+    top *= ~false_top
     return chances
+
+
+def _top_below_waistband(labels: Array, skeleton: Skeleton, across: Array, down: Array) -> Array:
+    """A top hangs from the shoulders, so what hangs from a skirt or from trousers is part of those."""
+    top, torso = labels == REGION["top"], skeleton.torso
+    arms = [np.rint(skeleton.along_arm(side, np.array([0.3, 0.5, 1]))).astype(np.int32) for side in SIDES]
+    sleeves = grow(cv2.polylines(np.zeros(labels.shape, np.uint8), arms, False, 1) > 0, SLEEVE_REACH * torso)
+    loose = top & ~sleeves & ~connected_to(top & ~sleeves, down < HIGHEST_WAIST[0])
+    hanging = loose & ((labels == REGION["bottom"]).cumsum(0) > BELOW_WAISTBAND * torso)
+    hanging &= (np.abs(across) < HIPS[0]) & (down < HIPS[1])  # what hangs farther off is the tail of a coat
+    pieces = numbered_pieces(loose)
+    mostly = 2 * np.bincount(pieces[hanging], minlength=pieces.max() + 1) > np.bincount(pieces.ravel())
+    return grow(mostly[pieces], 3)
 
 
 def _join_scraps(chances: Array, skeleton: Skeleton, down: Array, trunk: Array) -> None:
