@@ -91,7 +91,7 @@ class Changing(Wearer):
     @cached_property
     def bare_below(self) -> Array:
         """Below the hem of the bottom that stays on."""
-        hem = max((below.hem for below in worn_below(self)), default=0)
+        hem = max((below.hem for below in worn_below(self)), default=0 if self.legs.any() else self.shape[0])
         shows_skin = hem < self.shape[0] - UNDER_HEM * self.torso
         return (np.arange(self.shape[0])[:, None] > hem - UNDER_HEM * self.torso) & (self.down > 1 + SEAT) & shows_skin
 

@@ -26,8 +26,9 @@ from sartor.kinds import SEAT
 
 PLAIN_TROUSERS = np.array([0.13, 0.15, 0.2], np.float32)  # for when the photo shows none
 DARK = 0.06  # added to each channel before colours are divided
-PRINTED = (0.17, 1.1)  # the usual log ratio of a print's colours to their mean, at the least
+PRINTED = (0.16, 1.2)  # the least that a print varies: as a share of its mean nearby, and as a log ratio all over
 MOST_GRAIN, GRAIN_RUNS = 0.04, 1.5  # a log ratio, and the length of a fleck over its width
+SHADED = 0.8  # of the usual lightness: darker cloth near the old top is still in its shadow
 UNDER_HEM = 0.35  # the light that legs lose right under a skirt
 # In torso lengths.
 SHADOW, DEEP_SHADOW = 0.15, 0.025  # how far the old hem's reaches, and how far nothing can be seen in it
@@ -47,8 +48,7 @@ def completed(wearer: Changing, light: Light) -> tuple[Array, Array]:
     """Their colour, and where they would be up to the waist."""
     picture, shadow, worn = wearer.person.picture, in_old_shadow(wearer), worn_below(wearer)
     if not worn:
-        shorts = wearer.trunk.covered & (np.abs(wearer.down - 1 - SEAT) < 0.15)
-        brightness, cover = stand_in(wearer, Below(shorts | ~shorts.any(), False), light, True)
+        brightness, cover = stand_in(wearer, _plain(wearer), light, has_seams=True)
         return shaded(PLAIN_TROUSERS, brightness), cover * _below_waist(wearer)
     colour, cover = _completed(wearer, worn[0], light, shadow, is_outermost=len(worn) == 1)
     for below in worn[1:]:
@@ -63,6 +63,12 @@ def completed(wearer: Changing, light: Light) -> tuple[Array, Array]:
     tucked = wearer.lower_body & wearer.trunk.covered & (shadow < 0.5)
     cover = np.maximum(cover, blur(tucked, 0.7))
     return mix(colour, picture, blur(shrink(wearer.lower_body, 0.008 * wearer.torso), 1) * (1 - shadow)), cover
+
+
+def _plain(wearer: Changing) -> Below:
+    """Shorts if bare legs show, and otherwise trousers."""
+    hem = wearer.person.skeleton.at(0, 1 + SEAT + 0.05)[1] if wearer.legs.any() else wearer.shape[0]
+    return Below(np.zeros(wearer.shape, bool), int(hem), is_skirt=False)
 
 
 def _below_waist(wearer: Changing) -> Array:
@@ -84,6 +90,8 @@ def _completed(wearer: Changing, below: Below, light: Light, shadow: Array, is_o
     if is_printed:
         colour = patched(wearer.person.picture, known, hole, torso, DOWN)
     else:
+        tone = local_mean(lightness(picture), lit, CREASE * torso)
+        lit &= (tone >= SHADED * np.median(tone[lit])) | (away > 2 * SHADOW)
         texture = picture / np.maximum(local_mean(picture, known, (PLEAT if below.is_skirt else CREASE) * torso), DARK)
         if below.is_skirt:
             texture = patched(texture.clip(0, 2) / 2, known, hole, torso, DOWN) * 2
@@ -101,8 +109,6 @@ def _is_printed(picture: Array, known: Array, lit: Array, torso: float) -> bool:
     around, colours = local_mean(picture, known, 2 * CREASE * torso)[known], picture[lit]
     motifs = np.median(strongest(np.abs(picture[known] - around)) / strongest(around))
     blocks = np.ptp(np.quantile(np.log(strongest(colours)), [0.2, 0.8]))
-    hues = np.ptp(np.quantile(colours / strongest(colours)[:, None], [0.1, 0.9], 0), axis=0).max()
-    import os; os.environ.get("V") and print(round(motifs,2), round(blocks,2), round(hues,2))
     return bool(motifs > PRINTED[0] or blocks > PRINTED[1])
 
 

@@ -7,48 +7,53 @@ import numpy as np
 from sartor.arrays import Array, grow, large_pieces, lightness, pick
 from sartor.drape.wearer import Wearer
 from sartor.kinds import KINDS, SEAT
-from sartor.perception.legwear import DARKEST_TROUSERS, WIDEST_TIGHTS, skirt_end
+from sartor.perception.legwear import DARKEST_TROUSERS, STEP, WIDEST_TIGHTS, skirt_end
 from sartor.skeleton import SIDES
 
 LEAST_CLOTH, BODICE_END = 0.012, 0.2  # square torso lengths: no more of a dress than that, on trousers, is a jumpsuit
 OTHER_COLOUR = 0.14  # on a scale of 0 to 1, between a skirt and the tights under it
+SAMPLE = 0.3  # torso lengths of the highest cloth that shows, which give its colour
 CUT_OFF = 0.03  # torso lengths from the picture's lower edge
 
 
 class Below(NamedTuple):
     cloth: Array  # the part that shows
+    hem: int  # a row
     is_skirt: bool
-
-    @property
-    def hem(self) -> float:
-        """A row."""
-        widths = self.cloth.sum(1)
-        return float(np.flatnonzero(widths > 0.25 * np.median(widths[widths > 0]))[-1])
 
 
 def worn_below(wearer: Wearer) -> list[Below]:
     """From the inside out."""
-    least = LEAST_CLOTH * wearer.torso**2
-    legwear = large_pieces(wearer.lower & wearer.person.regions["bottom"], least)
-    skirt = large_pieces(wearer.lower & ~wearer.person.regions["bottom"], least)
-    if skirt.sum() < min(BODICE_END * wearer.torso**2, legwear.sum() / 3):
-        legwear, skirt = legwear | skirt, np.zeros_like(skirt)
-    if legwear.any() and not skirt.any() and (end := _skirt_over_tights(wearer, legwear)):
-        skirt = legwear & (np.arange(len(legwear))[:, None] < end)
+    least, rows = LEAST_CLOTH * wearer.torso**2, np.arange(wearer.shape[0])[:, None]
+    cloth = large_pieces(wearer.lower, least)
+    if not cloth.any():
+        return []
+    skirt = cloth & ~wearer.person.regions["bottom"]
+    if skirt.sum() < min(BODICE_END * wearer.torso**2, cloth.sum() / 4):
+        skirt = cloth & (rows < (_skirt_over_tights(wearer, cloth) or 0))
     if not skirt.any():
-        return [Below(legwear, _is_skirt(wearer, legwear))] if legwear.any() else []
-    rows = np.arange(len(legwear))[:, None]
-    under = legwear & ~skirt & (rows > Below(skirt, True).hem - 0.2 * wearer.torso)
+        hem = _hem(wearer, cloth)
+        return [Below(cloth, hem, _is_skirt(wearer, cloth, hem))]
+    hem = _hem(wearer, skirt)
+    under = cloth & ~skirt & (rows > hem - STEP * wearer.torso)
     if under.sum() < 3 * least:
-        return [Below(skirt | legwear, True)]
-    return [Below(under, False), Below(skirt | (legwear & ~under), True)]
+        return [Below(cloth, hem, True)]
+    return [Below(under, _hem(wearer, under), False), Below(cloth & ~under, hem, True)]
+
+
+def _hem(wearer: Wearer, cloth: Array) -> int:
+    """Cloth that hangs beside bare legs is the lining of a coat."""
+    widths, bare = cloth.sum(1), (wearer.legs & wearer.trunk.covered).sum(1)
+    clothed = (widths > np.median(widths[widths > 0]) / 4) & ((cloth & wearer.trunk.covered).sum(1) >= bare)
+    return int(np.flatnonzero(clothed if clothed.any() else widths)[-1])
 
 
 def _skirt_over_tights(wearer: Wearer, cloth: Array) -> int | None:
     """The row at which the cloth on dark legs changes its colour, or suddenly narrows."""
     person, picture = wearer.person, wearer.person.picture
-    seat = cloth & (np.abs(wearer.down - 1.2) < 0.2) & wearer.trunk.covered
-    shins = cloth & (np.arange(len(cloth))[:, None] > person.skeleton.between("knee")[1])
+    rows, seat = np.arange(len(cloth))[:, None], cloth & wearer.trunk.covered & (wearer.down > 1)
+    seat &= rows < seat.any(1).argmax() + SAMPLE * wearer.torso
+    shins = cloth & ~seat & (rows > person.skeleton.between("knee")[1])
     if not person.shows_knees or min(seat.sum(), shins.sum()) < LEAST_CLOTH * wearer.torso**2:
         return None
     above, below = (np.median(picture[part], 0) for part in (seat, shins))
@@ -56,14 +61,14 @@ def _skirt_over_tights(wearer: Wearer, cloth: Array) -> int | None:
     if lightness(below) > DARKEST_TROUSERS or np.median(widths) > WIDEST_TIGHTS or len(widths) < SEAT * wearer.torso:
         return None
     if np.abs(above - below).max() < OTHER_COLOUR:
-        return skirt_end(cloth | (person.mask("top", "other") & wearer.trunk.covered), person.skeleton)
+        return skirt_end(cloth | (person.regions["other"] & wearer.trunk.covered), person.skeleton)
     like_seat = (picture - (above + below) / 2) @ (above - below) > 0
     return int((cloth * (2 * like_seat - 1)).sum(1).cumsum().argmax())
 
 
-def _is_skirt(wearer: Wearer, cloth: Array) -> bool:
+def _is_skirt(wearer: Wearer, cloth: Array, hem: int) -> bool:
     """Thighs that touch look like a skirt, so what runs out of the picture is taken for trousers."""
-    skeleton, hem = wearer.person.skeleton, Below(cloth, False).hem
+    skeleton = wearer.person.skeleton
     if hem > len(cloth) - CUT_OFF * wearer.torso and not wearer.person.shows_knees:
         return False
     length = (hem - skeleton.between("hip")[1]) / wearer.torso

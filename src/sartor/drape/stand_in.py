@@ -29,14 +29,15 @@ from sartor.kinds import KINDS
 from sartor.skeleton import SIDES
 
 GREY = 0.5
+BETWEEN_LEGS = 0.9  # the light that one leg loses right behind the other
 STRAIGHTENED = 0.65  # of the curves of a hidden leg
 # In torso lengths.
 TOP, HIP_WIDTH = 0.45, 0.9  # a level, and a skirt's flat width
 PAST_TOP = 0.3  # how far below the old top it is sewn
 BESIDE, STEADY = 0.025, 0.04  # an edge is the cloth's own if no top is this near, all along this height
 FARTHEST, EASES_OVER = 0.25, 0.45  # the most that an edge is moved, and the least height over which that fades
+PARTING, CREVICE = (1.2, 1.45), 0.02  # below the shoulders, where the legs part; and the width of the shadow there
 AT_FLY = 0.006  # by which the two legs overlap
-BAND_HEIGHT = 0.06
 # Lines on a leg: their points across from the fly, in half widths of its panel, and down from the waistband, as shares
 # of the way to the crotch; their width in torso lengths; and their depth, from 0 to 1.
 FLY = (((0.3, 0.15), (0.3, 0.6), (0.3, 0.75), (0.0, 0.82)), 0.004, 0.18)
@@ -69,7 +70,7 @@ def _level(wearer: Wearer, row: float) -> float:
 
 def _flat_width(wearer: Wearer, below: Below) -> float:
     rows = below.cloth.sum(1)
-    return float(np.quantile(rows[rows > 0], 0.75)) / wearer.body.scale
+    return float(np.quantile(rows[rows > 0], 0.75)) / wearer.body.scale if rows.any() else 0.0
 
 
 def _skirt(wearer: Wearer, form: Form, below: Below, light: Light, last: float) -> tuple[Array, Array]:
@@ -103,9 +104,10 @@ def _trousers(
         shade = _seams(sheet, waist, side) if has_seams else np.ones(sheet.shape, np.float32)
         legs[side] = _drawn(wearer, form, light, cloth, _hemmed(sheet, shade, cloth, below))
     own = np.array([row_ends(leg[..., 1] > 0.5) for leg in legs.values()])
-    ends = _on_real_legs(wearer, below.cloth, own)
+    ends = _on_real_legs(wearer, below.cloth, own) if below.cloth.any() else own
     placed = [_stretched(*each) for each in zip(legs.values(), own, ends, strict=True)]
     rear, front = placed[:: 1 if skeleton["left_ankle"][1] < skeleton["right_ankle"][1] else -1]
+    rear[..., 0] *= 1 - BETWEEN_LEGS * blur(front[..., 1], CREVICE * wearer.torso) * smoothstep(*PARTING, wearer.down)
     return _split(front + rear * (1 - front[..., 1:]))
 
 
@@ -117,7 +119,7 @@ def _on_real_legs(wearer: Wearer, cloth: Array, own: Array) -> Array:
     gap = between & wearer.person.regions["background"]
     touching = cloth.any(1) & ~between.any(1) & _is_free(wearer, cloth, first, -1) & _is_free(wearer, cloth, last, 1)
     inner = np.array(row_ends(gap)) + np.array([[-1], [1]]) if gap.any() else np.zeros((2, len(rows)))
-    parted = smoothstep(*(wearer.person.skeleton.at(0, down)[1] for down in (1.2, 1.45)), rows)
+    parted = smoothstep(*(wearer.person.skeleton.at(0, down)[1] for down in PARTING), rows)
     ends, is_left = own.copy(), own.mean(1) <= own.mean(1)[::-1]
     for leg, left in enumerate(is_left):
         for edge, (way, outer) in enumerate(((-1, first), (1, last))):
