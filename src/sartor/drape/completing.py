@@ -54,7 +54,10 @@ def completed(wearer: Changing, light: Light) -> tuple[Array, Array]:
     for below in worn[1:]:
         outer, over = _completed(wearer, below, light, shadow, is_outermost=True)
         colour = colour * (1 - UNDER_HEM * light.shadow(over, 0.04 * wearer.torso) * ~wearer.lower_body)[..., None]
-        colour, cover = mix(colour, outer, over), np.maximum(cover * (np.arange(len(cover)) > below.hem - 0.1 * wearer.torso)[:, None], over)
+        colour, cover = (
+            mix(colour, outer, over),
+            np.maximum(cover * (np.arange(len(cover)) > below.hem - 0.1 * wearer.torso)[:, None], over),
+        )
     # Away from the old top, the real outline is the right one.
     away = distance_to(wearer.old_top) / wearer.torso
     hidden = np.maximum(shadow, smoothstep(2 * DEEP_SHADOW, DEEP_SHADOW, away))
@@ -82,7 +85,9 @@ def _completed(wearer: Changing, below: Below, light: Light, shadow: Array, is_o
     inner = inner if inner.any() else below.cloth
     # However little of it shows, its best lit part gives the colour.
     farthest = float(np.quantile(away[inner], 0.7))
-    known, lit = (inner & (away >= min(reach, share * farthest)) for reach, share in ((DEEP_SHADOW, 0.5), (0.7 * SHADOW, 1)))
+    known, lit = (
+        inner & (away >= min(reach, share * farthest)) for reach, share in ((DEEP_SHADOW, 0.5), (0.7 * SHADOW, 1))
+    )
     is_printed = _is_printed(picture, known, lit, torso)
     brightness, cover = stand_in(wearer, below, light, is_outermost and not is_printed)
     rounded = blur(brightness, 0.03 * torso)
@@ -101,7 +106,9 @@ def _completed(wearer: Changing, below: Below, light: Light, shadow: Array, is_o
     # The real cloth has creases and seams of its own.
     form = mix(rounded, brightness, smoothstep(0, DEEP_SHADOW, distance_to(known) / torso))
     form = form / _carried(rounded[..., None].repeat(3, 2), known if is_printed else lit, torso)[..., 0]
-    return shaded(colour.clip(0, 1), form.clip(0.3, 1.3)), matte(np.maximum(cover, shrink(grow(cover > 0.5, SLIT * torso), SLIT * torso + 1)), 1.3)
+    return shaded(colour.clip(0, 1), form.clip(0.3, 1.3)), matte(
+        np.maximum(cover, shrink(grow(cover > 0.5, SLIT * torso), SLIT * torso + 1)), 1.3
+    )
 
 
 def _is_printed(picture: Array, known: Array, lit: Array, torso: float) -> bool:

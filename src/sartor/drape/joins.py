@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from sartor.arrays import (
@@ -31,8 +30,6 @@ from sartor.view import View
 # In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
 ON_ARM, ON_HAND, ON_NECK = (0.03, 0.09), (0.008, 0.04), (0.006, 0.04)
 BOUNCE_REACH = 0.16
-NECK_RUNS_ON = 0.12
-NECK_LEVELS = (-0.45, -0.1)
 SLANT = 0.1  # of an old cuff. Past it, cloth on the fitted arm is the torso's
 SHADE_REACH, LEAST_ARM = 0.22, 0.01  # the second is square
 NOTCH = 0.09
@@ -123,18 +120,6 @@ def toned_to_arms(wearer: Changing, painted: Array, joins: dict[str, ArmJoin]) -
         share = smoothstep(SHADE_REACH * torso, 0, distance_to(real)) * blur(grow(join.outline[box] > 0.5, 2), 1)
         painted[box] *= np.exp(ratio.clip(-MOST_SHADE, MOST_SHADE) * share[..., None])
     return painted
-
-
-def neck_outline(wearer: Changing) -> Array:
-    """A matte of the neck where an old collar hid it, running from the real neck's sides onto the fitted one's."""
-    torso, (top, bottom) = wearer.torso, NECK_LEVELS
-    zone = (wearer.down > top) & (wearer.down < bottom) & (np.abs(wearer.across) < 0.25)
-    real, reach = wearer.person.regions["skin"] & zone, int(NECK_RUNS_ON * torso)
-    run_on = cv2.dilate(real.view(np.uint8), np.ones((reach + 1, 1), np.uint8), anchor=(0, reach)) > 0
-    # Below the jaw there is no neck to run on.
-    run_on &= grow(wearer.trunk.covered & ~wearer.face, STRAY * torso) & (wearer.down > top / 1.5)
-    neck = bridged(real | run_on | wearer.trunk.covered, NOTCH / 2 * torso)
-    return matte(neck, 0.012 * torso) * wearer.paintable * zone * wearer.change.top
 
 
 def neck_join(wearer: Changing, painted: Array) -> Array:

@@ -14,9 +14,10 @@ from sartor.drape.changing import Change, Changing
 from sartor.drape.completing import completed
 from sartor.drape.foreground import Arms, always_in_front, bare_arms, firm, staying
 from sartor.drape.form import Form
-from sartor.drape.joins import arm_join, bounce, neck_join, neck_outline, toned_to_arms
+from sartor.drape.joins import arm_join, bounce, neck_join, toned_to_arms
 from sartor.drape.leg_join import leg_join
 from sartor.drape.light import estimate_light
+from sartor.drape.neck import neck_of
 from sartor.drape.pockets import pocket_mouths
 from sartor.drape.render import TORSO_PIECE, Layout
 from sartor.drape.skin import painted_skin
@@ -62,7 +63,7 @@ class Stage:
             made = beside()
         below, join = trousers.result(), joins.result()
         body = underneath.bare_body(self.wearer, self.light, self._background, self._skin, below)
-        self._body = mix(body, self._skin, self._neck)
+        self._body = mix(mix(body, self._background, blur(self._neck.beside, 1)), self._skin, self._neck.outline)
         self._join, self._is_ready = join * (1 - self._always), True
         return made
 
@@ -82,11 +83,12 @@ class Stage:
 
     def _paint_skin(self) -> Array:
         self._arms = {side: arm_join(self.wearer, side) for side in SIDES}
-        self._neck = neck_outline(self.wearer)
+        self._neck = neck_of(self.wearer)
         outlines = {side: join.outline for side, join in self._arms.items()}
-        skin = painted_skin(self.wearer, self.light, outlines, self._neck)
+        skin = painted_skin(self.wearer, self.light, outlines, self._neck.outline)
         self._skin, on_legs = leg_join(self.wearer, toned_to_arms(self.wearer, skin, self._arms))
-        joins = [neck_join(self.wearer, self._skin), on_legs, *(join.over for join in self._arms.values())]
+        by_neck = blur(self._neck.beside & grow(self.wearer.person.regions["skin"], 2), 1)
+        joins = [neck_join(self.wearer, self._skin), by_neck, on_legs, *(join.over for join in self._arms.values())]
         return np.maximum.reduce(joins)
 
     def layers(self, layout: Layout, cuffs: dict[str, float], hems: dict[str, float]) -> Layers:

@@ -19,16 +19,20 @@ CLEARANCE = 0.07  # between the raised hem and the pocket's mouth
 MOST_LIFT = 0.6
 GATHERED = 0.42  # of cloth above the wrist takes up the lift
 PAST_MIDDLE = 0.4  # how far over the lift reaches, for each unit of it
-AT_THE_SIDE = 0.03  # from the cloth's outline: a hand there passes behind it
+AT_THE_SIDE = -0.01  # from the cloth's outline: a hand there passes behind it
+MIDDLE_RISES = ((0.2, 0.35), (0.7, 0.0))  # how far out two hands are, and the share of their lift that it follows
+CLASPED = 0.3  # between two hands
 HIGHEST_POCKET = 0.6
 FOLDED = 0.2  # the share of the lift that shows as folds
 
 
 def pocket_mouths(wearer: Wearer) -> tuple[Array, ...]:
     """Where hands go into the trousers, in pixels."""
-    mouths = []
+    mouths, skeleton = [], wearer.person.skeleton
+    if np.linalg.norm(skeleton["left_hand"] - skeleton["right_hand"]) < CLASPED * wearer.torso:
+        return ()
     for side in SIDES:
-        limb, skeleton = wearer.limbs[side], wearer.person.skeleton
+        limb = wearer.limbs[side]
         wrist, forearm = skeleton[f"{side}_wrist"], skeleton[f"{side}_wrist"] - skeleton[f"{side}_elbow"]
         hand = np.argwhere(limb.skin & (limb.along > wearer.body.arm(side).wrist - 0.1))[:, ::-1]
         if wearer.stances[side] is Stance.BEHIND or len(hand) < 30 or forearm[1] < 0.15 * wearer.torso:
@@ -53,7 +57,8 @@ def caught(cloth: Cloth, hem: float, form: Form) -> Cloth:
         if not (on_front and CLEARANCE / 2 < lift < MOST_LIFT and abs(across) > 0.1 and level > HIGHEST_POCKET):
             continue
         # Between two hands the hem sags in one curve.
-        sags = np.clip(sign * x / abs(across), 0, 1) ** 2
+        middle = float(np.interp(abs(across), *MIDDLE_RISES)) / 2
+        sags = middle + (1 - 2 * middle) * np.clip(sign * x / abs(across), 0, 1) ** 2
         share = sags if len(form.pockets) > 1 else smoothstep(-PAST_MIDDLE * lift, abs(across), sign * x)
         share *= np.clip((y - level + GATHERED) / (hem - level + GATHERED), 0, 1) ** 1.3
         points[..., :2] -= (lift * share * form.body.scale / skeleton.torso)[..., None] * skeleton.spine

@@ -34,13 +34,17 @@ def hidden_shoes(wearer: Changing) -> Shoes:
     feet = person.mask("shoes", "skin")
     for side in SIDES if wearer.change.bottom and person.shows_knees else ():
         ankle = person.skeleton[f"{side}_ankle"]
-        near, around = (near_joints(person.skeleton, (f"{side}_ankle",), r, wearer.shape) for r in (AT_ANKLE, TOE_REACH))
+        near, around = (
+            near_joints(person.skeleton, (f"{side}_ankle",), r, wearer.shape) for r in (AT_ANKLE, TOE_REACH)
+        )
         is_hidden = (near & wearer.old).sum() > 0.3 * near.sum() and (near & feet).sum() < LEAST_FOOT * torso**2
         if not (is_hidden and in_frame(wearer.shape, ankle)):
             continue
         heel, toe = (ankle + torso * np.array([SIDE_SIGN[side] * x, y]) for x, y in (HEEL, TOE))
         seen = np.argwhere(around & feet)[:, ::-1]
-        seen = seen[np.abs(seen[:, 0] - ankle[0]) <= np.abs(seen[:, 0] - 2 * person.skeleton.between("ankle")[0] + ankle[0])]
+        seen = seen[
+            np.abs(seen[:, 0] - ankle[0]) <= np.abs(seen[:, 0] - 2 * person.skeleton.between("ankle")[0] + ankle[0])
+        ]
         if len(seen) > LEAST_TOE * torso**2:
             toe = np.array([seen[:, 0].mean(), max(seen[:, 1].max() - RADII[-1] * torso, heel[1])])
         for share in np.linspace(0, 1, 12):

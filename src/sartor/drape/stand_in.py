@@ -147,7 +147,9 @@ def _is_free(wearer: Wearer, cloth: Array, edge: Array, way: int) -> Array:
     """For each row, whether the `cloth` ends at `edge` against the background."""
     rows = np.arange(len(edge))
     outside, inside = (np.column_stack([edge + way * step * wearer.torso, rows]) for step in (BESIDE, -BESIDE))
-    against = pick(wearer.person.regions["background"], outside) | pick(wearer.person.regions["background"], (outside + inside) / 2 + [2 * way, 0])
+    against = pick(wearer.person.regions["background"], outside) | pick(
+        wearer.person.regions["background"], (outside + inside) / 2 + [2 * way, 0]
+    )
     free = against & pick(cloth, inside) & ~pick(wearer.upper, outside)
     return minimum_filter1d(free, int(STEADY * wearer.torso) + 1)
 
@@ -170,7 +172,9 @@ def _hemmed(sheet: Sheet, shade: Array, cloth: Cloth, below: Below) -> Panel:
     hem = np.inf
     if below.hem < min(cloth.points[..., 1].max(), len(below.cloth) - 3):
         hem = cloth.place_at(np.array([cloth.points[-1, :, 0].mean(), below.hem]))[1]
-    cover = (sheet.y < max(hem, CROTCH[1] + 0.05))[:, None] & (sheet.x > sheet.x[0] + (2 * AT_FLY) * (not below.is_skirt))
+    cover = (sheet.y < max(hem, CROTCH[1] + 0.05))[:, None] & (
+        sheet.x > sheet.x[0] + (2 * AT_FLY) * (not below.is_skirt)
+    )
     return Panel(sheet, np.dstack([GREY * shade] * 3), cover.astype(np.float32))
 
 
@@ -180,7 +184,11 @@ def _seams(sheet: Sheet, waist: float, side: str) -> Array:
     unit = np.array([LEG_HALF_WIDTH, CROTCH[0] + 0.04 - waist])
     puckers = 1 + PUCKERS * resize(rng.standard_normal((int(np.ptp(sheet.y) / PUCKER), 12), np.float32), sheet.shape)
     whiskers = [
-        (((start, level), (start + 0.5, level + 0.55 * fan), (start + rng.uniform(0.9, 1.4), level + fan)), 0.014, depth)
+        (
+            ((start, level), (start + 0.5, level + 0.55 * fan), (start + rng.uniform(0.9, 1.4), level + fan)),
+            0.014,
+            depth,
+        )
         for level in np.linspace(0.72, 1.25, WHISKERS) + rng.normal(0, 0.025, WHISKERS)
         for start, fan, depth in [(rng.uniform(0.05, 0.4), 0.75 * (level - 1.15), WHISKER_DEPTH * rng.uniform(0.4, 1))]
     ]

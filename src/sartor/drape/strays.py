@@ -34,7 +34,9 @@ def with_strays_joined(person: Person, body: Array) -> Person:
     strays |= hair & (rows > skeleton.at(0, LONGEST_HAIR)[1])
     strays |= apart(other, TRINKET, hands | head | large_pieces(other, TRINKET * torso**2))
     strays |= _peeping_past(person.regions["top"], apart(other, CLUTCH, hands | head | bags))
-    scraps = apart(person.mask("bottom", "dress"), POUCH, shrink(body, ARM * torso) | (body & (rows > skeleton.at(0, 1.2)[1])))
+    scraps = apart(
+        person.mask("bottom", "dress"), POUCH, shrink(body, ARM * torso) | (body & (rows > skeleton.at(0, 1.2)[1]))
+    )
     strays, tails = grow(connected_to(strays | scraps, grow(clothes, 2)), 2), _coat_tails(person, body)
     if not (strays := strays | tails).any():
         return person

@@ -50,7 +50,11 @@ def traces(wearer: Changing) -> Array:
     halo |= distance_to(away > SLIT * wearer.torso) > SLIT * wearer.torso
     if wearer.change.bottom:
         low = np.arange(len(away))[:, None] > wearer.person.skeleton.between("ankle")[1] + SHOE_TOP * wearer.torso
-        halo |= low & grow(wearer.old & low, ON_FLOOR * wearer.torso) & ~grow(wearer.person.regions["shoes"], 0.02 * wearer.torso)
+        halo |= (
+            low
+            & grow(wearer.old & low, ON_FLOOR * wearer.torso)
+            & ~grow(wearer.person.regions["shoes"], 0.02 * wearer.torso)
+        )
         shoes = hidden_shoes(wearer)
         halo |= grow(shoes.outline, 2) | (shoes.shadow > 0.02)
     shaded_cloth = (in_old_shadow(wearer) > 0) & grow(wearer.lower_body, RIM * wearer.torso + HALO)

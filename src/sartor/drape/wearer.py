@@ -124,7 +124,9 @@ class Wearer:
             return bottom
         below_waist = self.down - WAISTBAND
         hangs = (below_waist > 0) & (self.stand_off < 0.015 + SKIRT_FLARE * below_waist)
-        return bottom | connected_to(skirt & ~self.sleeves & hangs, (self.stand_off == 0) & (np.abs(self.across) < 0.25))
+        return bottom | connected_to(
+            skirt & ~self.sleeves & hangs, (self.stand_off == 0) & (np.abs(self.across) < 0.25)
+        )
 
     @cached_property
     def kind_below(self) -> str:
