@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sartor.arrays import Array, connected_to, extended, grow, large_pieces, local_mean, numbered_pieces, shrink
+from sartor.arrays import Array, connected_to, extended, grow, large_pieces, local_mean, numbered_pieces, pixel_grid, shrink
 from sartor.perception.edges import colour_shares
 from sartor.perception.person import CLOTHES, REGION, Person
 from sartor.perception.settling import near_joints
@@ -15,6 +15,7 @@ TRINKET, POUCH, CLUTCH = 0.03, 0.07, 0.11  # square
 LONGEST_HAIR = 1.0  # below the shoulders
 TOUCH, IN_HAND, IN_GLOVE, STRAP_GAP = 0.025, 0.16, 0.04, 0.15
 OFF_BODY, ARM = 0.025, 0.1
+COAT_OPENING = (0.17, 1.9)  # to each side, and as far down
 MOSTLY_HIDDEN = 0.35  # of a thing's border, that the top makes
 COAT_COLOUR = 5  # how many times commoner a colour is above the waist than on the hips and legs
 
@@ -57,7 +58,9 @@ def _coat_tails(person: Person, body: Array) -> Array:
     """What hangs beside the `body` in the colours of the top, and not in those of the skirt or the trousers."""
     torso, low = person.skeleton.torso, np.arange(len(body))[:, None] > person.skeleton.at(0, 0.8)[1]
     below, above = person.mask("bottom", "dress") & low, person.mask("top", "dress") & ~low
-    worn, tails = below & shrink(body, TOUCH * torso), below & ~grow(body, OFF_BODY * torso)
+    across, down = np.moveaxis(person.skeleton.locate(pixel_grid(body.shape)), -1, 0)
+    worn = below & shrink(body, TOUCH * torso) & ((np.abs(across) < COAT_OPENING[0]) | (down > COAT_OPENING[1]))
+    tails = below & ~grow(body, OFF_BODY * torso)
     if worn.sum() < POUCH * torso**2 or not tails.any():
         return np.zeros_like(body)
     of_top, of_skirt = colour_shares(person.picture, np.dstack([above, worn]), np.argwhere(below)).T

@@ -9,6 +9,7 @@ from sartor.arrays import (
     blur,
     connected_to,
     distance_to,
+    extended,
     grow,
     in_frame,
     matte,
@@ -157,7 +158,9 @@ class Wearer:
         for side, share in body_model().arm_share.items():
             if hand_shows(self.person, side, "skin", "other") < 0.1:  # its forearm is as likely behind the back
                 arms = arms & ~(self._outline(share > 0.5) & (self.down > 0.6) & (self.stand_off < 0.01))
-        return grow(shrink(arms & ~hands, 0.02 * self.torso), (OLD_SLEEVE + 0.02) * self.torso) & long
+        core = shrink(arms & ~hands, 0.02 * self.torso)
+        bare_beside = extended(blur(self.person.regions["skin"], 0.04 * self.torso), core) > 0.4
+        return grow(core, (OLD_SLEEVE + 0.02) * self.torso) & ~bare_beside & long
 
     @cached_property
     def stand_off(self) -> Array:

@@ -7,6 +7,7 @@ from scipy.ndimage import uniform_filter1d
 
 from sartor.arrays import (
     Array,
+    blur,
     connected_to,
     grow,
     in_frame,
@@ -16,6 +17,7 @@ from sartor.arrays import (
     mix,
     pick,
     pixel_grid,
+    shrink,
     smoothstep,
 )
 from sartor.kinds import SEAT
@@ -41,6 +43,7 @@ BARE_KNEES = 0.05  # square
 
 SUDDEN = 1.6  # the ratio of a skirt's width to that of the legs below it, at the least
 DARKEST_TROUSERS = 0.24  # lightness, on a scale of 0 to 1: what is paler is not taken for tights
+SMOOTH_TIGHTS = 2.5  # the most that they crease
 HIDDEN_KNEE_SAY = 0.3  # of the bend that the head sees in a leg under a coat, a dress or wide cloth
 
 
@@ -100,7 +103,7 @@ def skirt_end(cloth: Array, skeleton: Skeleton) -> int | None:
 
 
 def tights(person: Person) -> Array:
-    """Dark, close legwear under a skirt, a dress or a long top. It stays on, as shoes do."""
+    """Dark, smooth and close legwear under a skirt, a dress or a long top. It stays on, as shoes do."""
     skeleton, rows = person.skeleton, np.arange(len(person.picture))[:, None]
     end = skirt_end(person.regions["bottom"], skeleton)
     seat = skeleton.at(*np.meshgrid(np.linspace(-0.15, 0.15, 7), np.linspace(1.05, 1.3, 7)))
@@ -116,6 +119,7 @@ def tights(person: Person) -> Array:
         and np.count_nonzero(widths) > 0.25 * (ankles - knees) > 0
         and np.quantile(widths[widths > 0], 0.7) < WIDEST_TIGHTS
         and np.median(lightness(person.picture[legs])) < DARKEST_TROUSERS
+        and _creasing(person, legs & (rows > knees - 0.1 * skeleton.torso)) < SMOOTH_TIGHTS
         and bare.sum() < BARE_KNEES * skeleton.torso**2
     )
     if not worn:
@@ -124,6 +128,14 @@ def tights(person: Person) -> Array:
     return legs & ~grow(
         large_pieces(legs & (lightness(person.picture) > 1.6 * DARKEST_TROUSERS), RIP * skeleton.torso**2), 3
     )
+
+
+def _creasing(person: Person, cloth: Array) -> float:
+    """The mean change in log lightness for each torso length down. Trousers crease across a leg, and tights do not."""
+    torso = person.skeleton.torso
+    slopes = np.gradient(blur(np.log(lightness(person.picture) + 0.06), 0.008 * torso), axis=0)
+    inner = shrink(cloth, 0.02 * torso)
+    return float(np.abs(slopes[inner]).sum() / max(inner.sum(), 1) * torso)
 
 
 def _with_knees_in_line(person: Person) -> Person:
