@@ -21,6 +21,7 @@ JOINT_ERROR = {
 }  # fmt: skip
 SURE_JOINT = 0.75  # the confidence below which a joint counts for less
 DEPTH_SCALE = 0.45  # the head's depths, learned from MediaPipe, are exaggerated
+TURN_SAY = 0.55  # and those of the shoulders and hips more so, going by where prints lie on real wearers
 DEPTH_ERROR = 0.09  # torso lengths
 DEPTH_PAIRS = [(f"left_{joint}", f"right_{joint}") for joint in ("shoulder", "hip")] + [
     (f"{side}_{far}", f"{side}_{near}") for side in SIDES for far, near in (("elbow", "shoulder"), ("wrist", "elbow"))
@@ -69,6 +70,7 @@ class _Problem:
         self.errors = self.torso * errors * np.where(in_frame(shape, self.joints), 1, 2.5)
         self.pairs = np.array([[MARKS.index(name) for name in pair] for pair in DEPTH_PAIRS]).T
         self.depths = DEPTH_SCALE * np.array([pose.depths[far] - pose.depths[near] for far, near in DEPTH_PAIRS])
+        self.depths[:2] *= TURN_SAY
         self.start = np.zeros(3 + len(TURN_BASIS) + len(self.model.vertex_shapes))
 
     def unpack(self, parameters: Array) -> tuple[Array, Array, Array, Array]:

@@ -20,6 +20,7 @@ from sartor.skeleton import SIDES
 
 LEG_PULL = 0.35  # of what the skin there follows the thighs
 CAMERA_LEVEL, CAMERA_TILT = 0.35, 0.22  # seen from chest height, a hem lower down dips toward the camera
+FOLD_DIP = 0.5  # of a fold's height. Seen straight on, it would leave stripes and hems unbent
 CREASES = ((1.0, 22.0), (4.0, 4.0))  # widths in knots, and the light that is lost for each torso length sunk
 
 
@@ -41,6 +42,7 @@ class Cloth:
     @cached_property
     def points(self) -> Array:
         moves = buckled(self.surface[:, :-1] / self.scale, self.unfolded[:, :-1], self.net)
+        moves[..., 1] -= FOLD_DIP * moves[..., 2]
         return self.surface + self.scale * np.concatenate([moves, moves[:, :1]], 1)
 
     @property

@@ -34,6 +34,7 @@ class Spare:
     free: Array
     hangs: Array  # 0 for cloth that lies on the body, to 1 for cloth that swings
     bending: float = BENDING
+    sinks: float = 0.5  # the share of the way to the skin that it may
 
     def times(self, softness: float) -> "Spare":
         """Stiff cloth folds less, and more widely."""
@@ -68,7 +69,9 @@ def woven(surface: Array, tube: Tube, spare: Spare, seed: int) -> Net:
     square = (taut[2] ** 2 + taut[3] ** 2) / 2 * (across**2 + down**2) / (taut[0] ** 2 + taut[1] ** 2 + 1e-12)
     slack = np.array([across, down, *(np.sqrt(np.abs(square + way * across * down * skew)) for way in (2, -2))])
     free = np.broadcast_to(spare.free, across.shape)
-    room = 0.003 + 0.5 * np.linalg.norm(tube.points - tube.close, axis=-1)[:, :-1].clip(0, FREE_GAP * (1 + spare.hangs))
+    room = 0.002 + spare.sinks * np.linalg.norm(tube.points - tube.close, axis=-1)[:, :-1].clip(
+        0, FREE_GAP * (1 + spare.hangs)
+    )
     tie = TIES[0] * (TIES[1] / TIES[0]) ** spare.hangs * np.exp(UNEVEN * noise(30, 9))
     return Net(
         taut + (slack - taut) * free,
@@ -138,4 +141,4 @@ def sleeve_spare(surface: Array, tube: Tube, pushed_to: float | None) -> Spare:
     length = length * smoothstep(0.1, 0.45, y)
     if pushed_to:
         length = length + BUNCHED * smoothstep(pushed_to - 0.45, pushed_to - 0.15, y)
-    return Spare(SLEEVE_GIRTH * _looseness(tube), length, free, 0.3 * _looseness(tube))
+    return Spare(SLEEVE_GIRTH * _looseness(tube), length, free, 0.3 * _looseness(tube), sinks=0.1)

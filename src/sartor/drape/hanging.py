@@ -108,7 +108,7 @@ def _squared(points: Array, tube: Tube) -> Array:
 
 def _taut(points: Array, tube: Tube, hanging: float) -> Array:
     """A sleeve's threads are pulled straight by its weight, so they bridge the hollows between the muscles."""
-    free = smoothstep(0.0, 0.1, tube.levels) * smoothstep(0.6, 0.4, tube.levels) * (0.5 + 0.5 * tube.slack) * hanging
+    free = smoothstep(0.05, 0.2, tube.levels) * smoothstep(0.6, 0.4, tube.levels) * (0.5 + 0.5 * tube.slack) * hanging
     for span in BRIDGES:
         outward, rows = grid_normals(points), int(3 * span / ROW)
         longer = np.pad(points, ((rows, rows), (0, 0), (0, 0)), "reflect", reflect_type="odd")

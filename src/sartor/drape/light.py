@@ -21,7 +21,7 @@ DIM_SCENE, DIMMEST = (
     0.78,
 )  # a background's upper brightness from dull to well lit, and white cloth in the first
 HARDEST = 1.7
-BOUNCE = 0.5
+BOUNCE, MOST_BOUNCE = 3.0, 0.22
 SHEEN = 0.1  # light that cloth of any colour gives back, without which black shows no form
 
 
@@ -90,7 +90,10 @@ def _shade(pixels: Array, brightness: Array) -> None:
             if change > 0:  # pale cloth has little room above it
                 room = min(colour + SHEEN, 1.05 - colour)
             else:  # light that bounced off the cloth deepens its colour
-                room = colour * (1 - BOUNCE * (colour - grey)) * (1 - 0.35 * colour) + SHEEN
+                room = (
+                    colour * (1 - min(max(BOUNCE * (colour - grey), -MOST_BOUNCE), MOST_BOUNCE)) * (1 - 0.35 * colour)
+                    + SHEEN
+                )
             pixels[index, channel] = colour + change * room
 
 

@@ -11,8 +11,9 @@ from sartor.measure.scene import disc
 from sartor.perception.person import Person
 from sartor.skeleton import SIDES, other_side
 
-FAR_SIDE = 0.13  # torso lengths: on a turned body, how much one shoulder is behind the other
-SIDE_ON = 0.3  # the same, on a body that is turned by about 25°
+FAR_SIDE = 0.09  # torso lengths: on a turned body, how much one shoulder is behind the other
+SIDE_ON = 0.22  # the same, on a body that is turned by about 20°
+BEHIND_HIP = 0.13  # torso lengths
 MOSTLY_HIDDEN = 0.55  # of a far arm, by the trunk
 PROBE = 0.04  # torso lengths
 
@@ -52,7 +53,7 @@ def arm_stance(person: Person, body: Body, side: str, trunk: Array, lower_body: 
     hand = disc(np.linspace(skeleton[f"{side}_wrist"], skeleton[f"{side}_hand"], 3), PROBE * skeleton.torso)
     lower = np.concatenate([forearm, hand.reshape(-1, 2)])
     over_trunk = pick(shrink(trunk, PROBE * skeleton.torso), lower)
-    at_side = _behind_other(body, side) < -SIDE_ON and pick(trunk, _probes(person, side, 0.45, 0.55)).mean() > 0.3
+    at_side = _behind_other(body, side) < -SIDE_ON and pick(trunk, _probes(person, side, 0.2, 0.55)).mean() > 0.5
     hidden = Stance.POCKETED if at_side else Stance.BEHIND
     # Both sleeves are one length, so where either elbow is bare, a forearm that shows cloth is out of sight.
     bare = max(pick(skin, _probes(person, each, 0.5, 0.7)).mean() for each in SIDES) > 0.7
@@ -85,6 +86,6 @@ def _on_far_side(body: Body, side: str) -> bool:
 
 def stance_by_depth(body: Body, side: str) -> Stance:
     """A guess for when the picture may not be looked at."""
-    if (body.marks[f"{side}_wrist"] - body.marks["pelvis"])[2] > FAR_SIDE * body.scale:
+    if (body.marks[f"{side}_wrist"] - body.marks["pelvis"])[2] > BEHIND_HIP * body.scale:
         return Stance.BEHIND
     return Stance.FAR_ACROSS if _on_far_side(body, side) else Stance.NEAR

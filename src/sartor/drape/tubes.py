@@ -11,7 +11,7 @@ from sartor.arrays import Array, mix, smoothstep, unit
 from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.drape.form import AS_CUT, Styling
-from sartor.drape.rings import ACROSS, half_width, rings, sections, unrolled
+from sartor.drape.rings import ACROSS, DIRECTIONS, half_width, rings, sections, unrolled
 from sartor.kinds import KINDS, Kind
 from sartor.skeleton import SIDE_SIGN
 
@@ -39,7 +39,8 @@ CUFF_BOW = 0.02  # a cuff is seen a little from above, and so is curved
 TORSO_COLUMNS, SLEEVE_COLUMNS, CAP_ROWS = 128, 48, 18
 UNDERLAP_ROWS = 4  # a sleeve runs on under the torso's cloth, so that no crack opens at the seam
 # Distances along a worn sleeve, and its radius for each unit of its width in the product photo.
-SLEEVE_FULLNESS = ((0.3, 0.9), (0.55, 0.44))
+SLEEVE_FULLNESS = ((0.3, 0.9), (0.6, 0.44))
+CONE, PUSHED_OUT = (0.05, 0.42), 0.8  # between which a sleeve comes free, and a share of its spare width
 ARC_SHARE = 0.45
 TIGHT_SLOPE, LOOSE_SLOPE = 0.2, 0.03  # how fast cloth draws in below the bust
 
@@ -220,12 +221,13 @@ def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array
     close = gaussian_filter1d(np.concatenate([cap, limb]), 1.5, axis=0, mode="nearest") + THICKNESS
 
     along = np.concatenate([np.linspace(-0.08, start, cap_rows), start + beyond])
-    close -= THICKNESS * smoothstep(UNDERLAP_ROWS + 5, 0, np.arange(len(close)))[:, None]
+    close -= THICKNESS * smoothstep(cap_rows + 8, UNDERLAP_ROWS, np.arange(len(close)))[:, None] * 0.8
     loose = close + (ease * UPPER_ARM * smoothstep(-0.05, 0.4, along))[:, None]
     if widths is not None:
         spare = stand_off(np.interp(along, *SLEEVE_FULLNESS) * np.interp(along, *widths) - half_width(close))
-        spare *= smoothstep(-0.05, 0.4, along)
-        loose += spare[:, None]
+        # A short sleeve is a cone from the tip of the shoulder, which the trunk pushes outward.
+        spare *= np.clip((along - CONE[0]) / (min(CONE[1], max(length, 0.25)) - CONE[0]), 0, 1)
+        loose += spare[:, None] * (1 + PUSHED_OUT * smoothstep(0.9, 0.5, along)[:, None] * DIRECTIONS[:, 0])
     # Cloth does not follow the muscles.
     smooth = gaussian_filter1d(loose, 0.07 / ROW, axis=0, mode="nearest") + 0.003
     loose += smoothstep(start, start + 0.1, along)[:, None] * np.maximum(smooth - loose, 0)
