@@ -18,9 +18,18 @@ JOINTS = {"shoulder": (25, 70), "hip": (15, 170), "hand": (40, 180)}
         ("other", np.s_[110:120, 90:100], "top"),
         ("other", np.s_[175:190, 135:150], "other"),
         ("other", np.s_[100:140, 110:160], "other"),
+        ("other", np.s_[100:130, 55:80], "top"),
         ("bottom", np.s_[220:235, 50:62], "top"),
     ],
-    ids=["a dark lapel", "a long lock", "a brooch", "a phone in the hand", "a bag", "a coat's lining"],
+    ids=[
+        "a dark lapel",
+        "a long lock",
+        "a brooch",
+        "a phone in the hand",
+        "a bag",
+        "a dark gap in the coat",
+        "a coat's lining",
+    ],
 )
 def test_only_what_nothing_holds_comes_off_with_the_coat(region, box, becomes):
     labels, body = np.zeros(SHAPE, int), np.zeros(SHAPE, bool)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from sartor.arrays import Array, blur, connected_to, distance_to, grow, matte
-from sartor.drape.kept_below import worn_below
+from sartor.drape.kept_below import Below, worn_below
 from sartor.drape.wearer import WAISTBAND, Wearer
 from sartor.kinds import SEAT
 from sartor.perception.legwear import tights
@@ -89,9 +89,13 @@ class Changing(Wearer):
         return self.legs | self.kept_tights if self.change.bottom else self.legs & self.bare_below
 
     @cached_property
+    def worn_below(self) -> list[Below]:
+        return worn_below(self)
+
+    @cached_property
     def bare_below(self) -> Array:
         """Below the hem of the bottom that stays on."""
-        hem = max((below.hem for below in worn_below(self)), default=0 if self.legs.any() else self.shape[0])
+        hem = max((below.hem for below in self.worn_below), default=0 if self.legs.any() else self.shape[0])
         shows_skin = hem < self.shape[0] - UNDER_HEM * self.torso
         return (np.arange(self.shape[0])[:, None] > hem - UNDER_HEM * self.torso) & (self.down > 1 + SEAT) & shows_skin
 

@@ -6,6 +6,7 @@ import numpy as np
 from sartor.arrays import (
     Array,
     blur,
+    continued,
     distance_to,
     extended,
     grow,
@@ -13,12 +14,13 @@ from sartor.arrays import (
     local_mean,
     matte,
     mix,
+    resize,
     shrink,
     smoothstep,
     strongest,
 )
 from sartor.drape.changing import Changing
-from sartor.drape.kept_below import Below, worn_below
+from sartor.drape.kept_below import Below
 from sartor.drape.light import Light, shaded
 from sartor.drape.patches import DOWN, patched
 from sartor.drape.stand_in import stand_in
@@ -26,11 +28,16 @@ from sartor.kinds import SEAT
 
 PLAIN_TROUSERS = np.array([0.13, 0.15, 0.2], np.float32)  # for when the photo shows none
 DARK = 0.06  # added to each channel before colours are divided
-PRINTED = (0.16, 1.2)  # the least that a print varies: as a share of its mean nearby, and as a log ratio all over
+MOTIFS = 0.16  # the least by which a print usually differs from its mean nearby, as a share of that
+BLOCKS = (1.2, 0.45)  # the least between blocks of colour: a log ratio of brightness, or a share in hue
 MOST_GRAIN, GRAIN_RUNS = 0.04, 1.5  # a log ratio, and the length of a fleck over its width
 SHADED = 0.8  # of the usual lightness: darker cloth near the old top is still in its shadow
 UNDER_HEM = 0.35  # the light that legs lose right under a skirt
+FORM = (0.3, 1.3)  # the least and the most brightness
+COARSER = 3  # than the picture, its tone is worked out
 # In torso lengths.
+LITTLE = 0.01  # square: where no more is hidden, nothing is sewn
+INSET = 0.012  # the regions' edges are this rough
 SHADOW, DEEP_SHADOW = 0.15, 0.025  # how far the old hem's reaches, and how far nothing can be seen in it
 SLIT = 0.008  # half the width of a gap that would be a speck
 BELOW_BAND = 0.1  # a top that ends higher is tucked in, and casts none
@@ -41,31 +48,41 @@ TONE_SPANS, TONE_FADES = (0.025, 0.08), 0.45  # of the real tone, beside it and 
 def in_old_shadow(wearer: Changing) -> Array:
     """From 1 at the old hem to 0, on and beside what stays on below it."""
     hem = wearer.old_top & grow(wearer.lower_body, 3) & (wearer.down > wearer.waist + BELOW_BAND)
-    return smoothstep(SHADOW, SHADOW / 2, distance_to(hem) / wearer.torso).astype(np.float32)
+    reach = smoothstep(SHADOW, SHADOW / 2, distance_to(hem) / wearer.torso)
+    return (reach * _hides_hips(wearer)).astype(np.float32)
+
+
+def _hides_hips(wearer: Changing) -> bool:
+    hidden = wearer.old_top & wearer.trunk.covered & (wearer.down > wearer.waist + BELOW_BAND)
+    return bool(hidden.sum() > LITTLE * wearer.torso**2)
 
 
 def completed(wearer: Changing, light: Light) -> tuple[Array, Array]:
     """Their colour, and where they would be up to the waist."""
-    picture, shadow, worn = wearer.person.picture, in_old_shadow(wearer), worn_below(wearer)
+    picture, torso, shadow = wearer.person.picture, wearer.torso, in_old_shadow(wearer)
+    colour, cover = _drawn(wearer, light)
+    # Away from the old top, the real outline is the right one.
+    hidden = np.maximum(shadow, smoothstep(2 * DEEP_SHADOW, DEEP_SHADOW, distance_to(wearer.old_top) / torso))
+    cover = mix(blur(wearer.lower_body, 0.7), cover * _below_waist(wearer), hidden)
+    cover = np.maximum(cover, matte(wearer.lower_body, INSET * torso) * matte(wearer.trunk.covered & (shadow < 0.5)))
+    return mix(colour, picture, blur(shrink(wearer.lower_body, 0.008 * torso), 1) * (1 - shadow)), cover
+
+
+def _drawn(wearer: Changing, light: Light) -> tuple[Array, Array]:
+    worn, torso, rows = wearer.worn_below, wearer.torso, np.arange(wearer.shape[0])[:, None]
     if not worn:
         brightness, cover = stand_in(wearer, _plain(wearer), light, has_seams=True)
-        return shaded(PLAIN_TROUSERS, brightness), cover * _below_waist(wearer)
-    colour, cover = _completed(wearer, worn[0], light, shadow, is_outermost=len(worn) == 1)
-    for below in worn[1:]:
-        outer, over = _completed(wearer, below, light, shadow, is_outermost=True)
-        colour = colour * (1 - UNDER_HEM * light.shadow(over, 0.04 * wearer.torso) * ~wearer.lower_body)[..., None]
-        colour, cover = (
-            mix(colour, outer, over),
-            np.maximum(cover * (np.arange(len(cover)) > below.hem - 0.1 * wearer.torso)[:, None], over),
-        )
-    # Away from the old top, the real outline is the right one.
-    away = distance_to(wearer.old_top) / wearer.torso
-    hidden = np.maximum(shadow, smoothstep(2 * DEEP_SHADOW, DEEP_SHADOW, away))
-    real = blur(wearer.lower_body, 0.7)
-    cover = mix(real, cover * _below_waist(wearer), hidden)
-    tucked = wearer.lower_body & wearer.trunk.covered & (shadow < 0.5)
-    cover = np.maximum(cover, blur(tucked, 0.7))
-    return mix(colour, picture, blur(shrink(wearer.lower_body, 0.008 * wearer.torso), 1) * (1 - shadow)), cover
+        return shaded(PLAIN_TROUSERS, brightness), cover
+    if not _hides_hips(wearer):
+        known = shrink(wearer.lower_body, INSET * torso) & ~grow(wearer.old_top, DEEP_SHADOW * torso)
+        outline = wearer.lower_body | (wearer.trunk.covered & grow(wearer.lower_body, BELOW_BAND * torso))
+        return continued(wearer.person.picture, known, CREASE * torso), matte(outline)
+    colour, cover = _piece(wearer, worn[-1], light, is_outermost=True)
+    for legwear in worn[:-1]:
+        inner, legs = _piece(wearer, legwear, light, is_outermost=False)
+        inner *= (1 - UNDER_HEM * light.shadow(cover, 2 * CREASE * torso) * ~wearer.lower_body)[..., None]
+        colour, cover = mix(inner, colour, cover), np.maximum(cover, legs * (rows > worn[-1].hem - BELOW_BAND * torso))
+    return colour, cover
 
 
 def _plain(wearer: Changing) -> Below:
@@ -78,53 +95,62 @@ def _below_waist(wearer: Changing) -> Array:
     return smoothstep(-0.004, 0.004, wearer.down + 0.25 * np.square(wearer.across) - 0.01 - wearer.waist)
 
 
-def _completed(wearer: Changing, below: Below, light: Light, shadow: Array, is_outermost: bool) -> tuple[Array, Array]:
+def _piece(wearer: Changing, below: Below, light: Light, is_outermost: bool) -> tuple[Array, Array]:
     picture, torso = wearer.person.picture + DARK, wearer.torso
-    away = distance_to(wearer.old_top) / torso
-    inner = shrink(below.cloth, 0.012 * torso)
+    away, inner = distance_to(wearer.old_top) / torso, shrink(below.cloth, INSET * torso)
     inner = inner if inner.any() else below.cloth
     # However little of it shows, its best lit part gives the colour.
     farthest = float(np.quantile(away[inner], 0.7))
-    known, lit = (
-        inner & (away >= min(reach, share * farthest)) for reach, share in ((DEEP_SHADOW, 0.5), (0.7 * SHADOW, 1))
-    )
-    is_printed = _is_printed(picture, known, lit, torso)
-    brightness, cover = stand_in(wearer, below, light, is_outermost and not is_printed)
-    rounded = blur(brightness, 0.03 * torso)
-    hole = grow(cover > 0.1, 3) & (away < 2 * SHADOW)
-    if is_printed:
+    known, lit = inner & (away >= min(DEEP_SHADOW, farthest / 2)), inner & (away >= min(0.7 * SHADOW, farthest))
+    has_motifs = _has_motifs(picture, known, torso)
+    is_printed = has_motifs or _has_blocks(picture[lit])
+    brightness, cover = stand_in(wearer, below, light, has_seams=is_outermost and not is_printed)
+    rounded, hole = blur(brightness, 1.5 * CREASE * torso), grow(cover > 0.1, 3) & (away < 2 * SHADOW)
+
+    tone = local_mean(lightness(picture), lit, CREASE * torso)
+    lit = known if is_printed else lit & ((tone >= SHADED * np.median(tone[lit])) | (away > 2 * SHADOW))
+    carried = _carried(np.dstack([picture, rounded]), lit, torso)
+    if has_motifs:
         colour = patched(wearer.person.picture, known, hole, torso, DOWN)
+    elif is_printed:
+        colour = np.where(known[..., None], picture, blur(extended(picture, known), INSET * torso / 2)) - DARK
+    elif below.is_skirt:
+        pleats = _relative(picture, known, PLEAT * torso).clip(0, 2) / 2
+        colour = carried[..., :3] * 2 * patched(pleats, known, hole, torso, DOWN) - DARK
     else:
-        tone = local_mean(lightness(picture), lit, CREASE * torso)
-        lit &= (tone >= SHADED * np.median(tone[lit])) | (away > 2 * SHADOW)
-        texture = picture / np.maximum(local_mean(picture, known, (PLEAT if below.is_skirt else CREASE) * torso), DARK)
-        if below.is_skirt:
-            texture = patched(texture.clip(0, 2) / 2, known, hole, torso, DOWN) * 2
-        else:
-            texture = mix(_grain(picture, lit, torso), texture, smoothstep(0, DEEP_SHADOW, distance_to(~known) / torso))
-        colour = _carried(picture, lit, torso) * texture - DARK
+        creases, real = _relative(picture, known, CREASE * torso), distance_to(~known) / torso
+        colour = carried[..., :3] * mix(_grain(picture, lit, torso), creases, smoothstep(0, DEEP_SHADOW, real)) - DARK
     # The real cloth has creases and seams of its own.
-    form = mix(rounded, brightness, smoothstep(0, DEEP_SHADOW, distance_to(known) / torso))
-    form = form / _carried(rounded[..., None].repeat(3, 2), known if is_printed else lit, torso)[..., 0]
-    return shaded(colour.clip(0, 1), form.clip(0.3, 1.3)), matte(
-        np.maximum(cover, shrink(grow(cover > 0.5, SLIT * torso), SLIT * torso + 1)), 1.3
-    )
+    form = mix(rounded, brightness, smoothstep(0, DEEP_SHADOW, distance_to(known) / torso)) / carried[..., 3]
+    closed = shrink(grow(cover > 0.5, SLIT * torso), SLIT * torso + 1)
+    return shaded(colour.clip(0, 1), form.clip(*FORM)), matte(np.maximum(cover, closed), 1.3)
 
 
-def _is_printed(picture: Array, known: Array, lit: Array, torso: float) -> bool:
-    """With small motifs, or in large blocks of colour."""
-    around, colours = local_mean(picture, known, 2 * CREASE * torso)[known], picture[lit]
-    motifs = np.median(strongest(np.abs(picture[known] - around)) / strongest(around))
-    blocks = np.ptp(np.quantile(np.log(strongest(colours)), [0.2, 0.8]))
-    return bool(motifs > PRINTED[0] or blocks > PRINTED[1])
+def _relative(picture: Array, known: Array, size: float) -> Array:
+    """The details that are finer than `size` pixels, as ratios."""
+    return picture / np.maximum(local_mean(picture, known, size), DARK)
 
 
-def _carried(colours: Array, lit: Array, torso: float) -> Array:
-    """That of the nearest `lit` cloth, fading to its usual one."""
-    far = distance_to(lit) / torso
-    near, wide = (blur(extended(local_mean(colours, lit, span * torso), lit), span * torso) for span in TONE_SPANS)
-    usual = np.median(wide[lit], 0)
-    return mix(mix(near, wide, smoothstep(0, TONE_FADES / 2, far)), usual, 0.8 * smoothstep(0.1, TONE_FADES, far))
+def _has_motifs(picture: Array, known: Array, torso: float) -> bool:
+    around = local_mean(picture, known, 2 * CREASE * torso)[known]
+    return bool(np.median(strongest(np.abs(picture[known] - around)) / strongest(around)) > MOTIFS)
+
+
+def _has_blocks(colours: Array) -> bool:
+    brightness = strongest(colours)
+    hues = np.ptp(np.quantile(colours / brightness[:, None], [0.1, 0.9], 0), axis=0).max()
+    return bool(np.ptp(np.quantile(np.log(brightness), [0.2, 0.8])) > BLOCKS[0] or hues > BLOCKS[1])
+
+
+def _carried(values: Array, lit: Array, torso: float) -> Array:
+    """Those of the nearest `lit` cloth, fading to its usual ones."""
+    shape, torso = tuple(max(side // COARSER, 1) for side in lit.shape), torso / COARSER
+    share = resize(lit.astype(np.float32), shape)
+    values, seen = resize(values * lit[..., None], shape) / (share[..., None] + 1e-6), share >= share.max() / 2
+    near, wide = (blur(extended(local_mean(values, seen, span * torso), seen), span * torso) for span in TONE_SPANS)
+    far = distance_to(seen) / torso
+    nearby = mix(near, wide, smoothstep(0, TONE_FADES / 2, far))
+    return resize(mix(nearby, np.median(wide[seen], 0), 0.8 * smoothstep(0.1, TONE_FADES, far)), lit.shape)
 
 
 def _grain(picture: Array, lit: Array, torso: float) -> Array:

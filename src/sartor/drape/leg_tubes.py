@@ -74,7 +74,7 @@ def skirt_tube(
 
 def leg_tube(body: Body, side: str, top: float, bottom: float, widths: tuple[Array, Array], styling: Styling) -> Tube:
     """Half of the seat, and one leg. Its panel runs from the fly or the inseam to the outer seam."""
-    y, sign = _levels(top, bottom), SIDE_SIGN[side]
+    y = _levels(top, bottom)
     leg = smoothstep(*CROTCH, y)
     # The body is symmetric at rest, so both tubes are made as the left one.
     close = _sections(body, y, (np.where(y < CROTCH[0], -PAST_FLY, 0.0), 1), one_leg=True)
@@ -114,6 +114,9 @@ def leg_tube(body: Body, side: str, top: float, bottom: float, widths: tuple[Arr
     tube = Tube(
         _in_space(ring, y), _in_space(rings(close, LEG_COLUMNS), y), np.stack([across, _in_space(ring, y)[..., 1]], -1)
     )
-    if sign > 0:
-        return tube
+    return tube if SIDE_SIGN[side] > 0 else mirrored(tube)
+
+
+def mirrored(tube: Tube) -> Tube:
+    """The other leg's."""
     return Tube(tube.points[:, ::-1] * [-1, 1, 1], tube.close[:, ::-1] * [-1, 1, 1], tube.places[:, ::-1])

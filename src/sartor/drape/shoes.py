@@ -31,7 +31,7 @@ class Shoes(NamedTuple):
 def hidden_shoes(wearer: Changing) -> Shoes:
     """Each runs from its ankle to what shows of its toe."""
     person, torso, (outline, opening) = wearer.person, wearer.torso, np.zeros((2, *wearer.shape), np.uint8)
-    feet = person.mask("shoes", "skin")
+    feet, between = person.mask("shoes", "skin"), person.skeleton.between("ankle")[0]
     for side in SIDES if wearer.change.bottom and person.shows_knees else ():
         ankle = person.skeleton[f"{side}_ankle"]
         near, around = (
@@ -42,9 +42,7 @@ def hidden_shoes(wearer: Changing) -> Shoes:
             continue
         heel, toe = (ankle + torso * np.array([SIDE_SIGN[side] * x, y]) for x, y in (HEEL, TOE))
         seen = np.argwhere(around & feet)[:, ::-1]
-        seen = seen[
-            np.abs(seen[:, 0] - ankle[0]) <= np.abs(seen[:, 0] - 2 * person.skeleton.between("ankle")[0] + ankle[0])
-        ]
+        seen = seen[(seen[:, 0] - between) * (ankle[0] - between) >= 0]
         if len(seen) > LEAST_TOE * torso**2:
             toe = np.array([seen[:, 0].mean(), max(seen[:, 1].max() - RADII[-1] * torso, heel[1])])
         for share in np.linspace(0, 1, 12):

@@ -1,11 +1,9 @@
 """The shape of the trousers or skirt that a long old top hid: a plain one, sewn to meet the part that shows."""
 
-import cv2
 import numpy as np
-from scipy.interpolate import BPoly
 from scipy.ndimage import gaussian_filter1d, median_filter, minimum_filter1d
 
-from sartor.arrays import Array, blur, extended, mix, pick, pixel_grid, remap, resize, row_ends, smoothstep
+from sartor.arrays import Array, blur, extended, mix, pick, pixel_grid, remap, row_ends, smoothstep
 from sartor.drape.cloth import Cloth
 from sartor.drape.form import AS_CUT, Form
 from sartor.drape.kept_below import Below
@@ -17,11 +15,13 @@ from sartor.drape.leg_tubes import (
     SKIRT_HALF_WIDTH,
     WORN_SKIRT,
     leg_tube,
+    mirrored,
     skirt_tube,
 )
 from sartor.drape.light import Light
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.render import GarmentMesh
+from sartor.drape.seams import seams
 from sartor.drape.sewing import Piece, Sewn
 from sartor.drape.tubes import hollow
 from sartor.drape.wearer import Wearer
@@ -38,18 +38,6 @@ BESIDE, STEADY = 0.025, 0.04  # an edge is the cloth's own if no top is this nea
 FARTHEST, EASES_OVER = 0.25, 0.45  # the most that an edge is moved, and the least height over which that fades
 PARTING, CREVICE = (1.2, 1.45), 0.02  # below the shoulders, where the legs part; and the width of the shadow there
 AT_FLY = 0.006  # by which the two legs overlap
-# Lines on a leg: their points across from the fly, in half widths of its panel, and down from the waistband, as shares
-# of the way to the crotch; their width in torso lengths; and their depth, from 0 to 1.
-FLY = (((0.3, 0.15), (0.3, 0.6), (0.3, 0.75), (0.0, 0.82)), 0.004, 0.18)
-SEAMS = (
-    (((0.0, 0.0), (0.0, 1.05)), 0.005, 0.35),
-    (((1.1, 0.15), (1.15, 0.45), (2.1, 0.47)), 0.006, 0.33),
-    (((0.0, 0.15), (2.0, 0.15)), 0.005, 0.3),
-    (((0.85, 0.0), (0.85, 0.2)), 0.004, 0.3),
-    (((0.95, 0.0), (0.95, 0.2)), 0.004, 0.3),
-)
-WHISKERS, WHISKER_DEPTH = 7, 0.16
-PUCKERS, PUCKER = 0.4, 0.015  # how much the depth of a line varies, and over what length
 
 
 def stand_in(wearer: Wearer, below: Below, light: Light, has_seams: bool) -> tuple[Array, Array]:
@@ -98,10 +86,11 @@ def _trousers(
 ) -> tuple[Array, Array]:
     skeleton, sheet, legs = form.skeleton, _sheet(wearer, LEG_HALF_WIDTH, last), {}
     widths = np.array([1.2]), np.array([_flat_width(wearer, below) / 4 / LEG_FULLNESS * wearer.person.shows_knees])
-    for side in SIDES:
-        cloth = hang_leg(form, side, leg_tube(form.body, side, TOP, last, widths, AS_CUT))
+    left = leg_tube(form.body, "left", TOP, last, widths, AS_CUT)
+    for side, tube in zip(SIDES, (left, mirrored(left)), strict=True):
+        cloth = hang_leg(form, side, tube)
         waist = float(cloth.place_at(skeleton.at(0, wearer.waist))[1])
-        shade = _seams(sheet, waist, side) if has_seams else np.ones(sheet.shape, np.float32)
+        shade = seams(sheet, waist, side) if has_seams else np.ones(sheet.shape, np.float32)
         legs[side] = _drawn(wearer, form, light, cloth, _hemmed(sheet, shade, cloth, below))
     own = np.array([row_ends(leg[..., 1] > 0.5) for leg in legs.values()])
     ends = _on_real_legs(wearer, below.cloth, own) if below.cloth.any() else own
@@ -145,12 +134,9 @@ def _on_real_legs(wearer: Wearer, cloth: Array, own: Array) -> Array:
 
 def _is_free(wearer: Wearer, cloth: Array, edge: Array, way: int) -> Array:
     """For each row, whether the `cloth` ends at `edge` against the background."""
-    rows = np.arange(len(edge))
-    outside, inside = (np.column_stack([edge + way * step * wearer.torso, rows]) for step in (BESIDE, -BESIDE))
-    against = pick(wearer.person.regions["background"], outside) | pick(
-        wearer.person.regions["background"], (outside + inside) / 2 + [2 * way, 0]
-    )
-    free = against & pick(cloth, inside) & ~pick(wearer.upper, outside)
+    rows, behind, beside = np.arange(len(edge)), wearer.person.regions["background"], BESIDE * wearer.torso
+    outside, next_to, inside = (np.column_stack([edge + way * step, rows]) for step in (beside, 2, -beside))
+    free = (pick(behind, outside) | pick(behind, next_to)) & pick(cloth, inside) & ~pick(wearer.upper, outside)
     return minimum_filter1d(free, int(STEADY * wearer.torso) + 1)
 
 
@@ -176,33 +162,6 @@ def _hemmed(sheet: Sheet, shade: Array, cloth: Cloth, below: Below) -> Panel:
         sheet.x > sheet.x[0] + (2 * AT_FLY) * (not below.is_skirt)
     )
     return Panel(sheet, np.dstack([GREY * shade] * 3), cover.astype(np.float32))
-
-
-def _seams(sheet: Sheet, waist: float, side: str) -> Array:
-    """The brightness of a leg with a waistband, a pocket, a fly, and the creases that fan out from the crotch."""
-    rng, shade = np.random.default_rng(len(side)), np.ones(sheet.shape, np.float32)
-    unit = np.array([LEG_HALF_WIDTH, CROTCH[0] + 0.04 - waist])
-    puckers = 1 + PUCKERS * resize(rng.standard_normal((int(np.ptp(sheet.y) / PUCKER), 12), np.float32), sheet.shape)
-    whiskers = [
-        (
-            ((start, level), (start + 0.5, level + 0.55 * fan), (start + rng.uniform(0.9, 1.4), level + fan)),
-            0.014,
-            depth,
-        )
-        for level in np.linspace(0.72, 1.25, WHISKERS) + rng.normal(0, 0.025, WHISKERS)
-        for start, fan, depth in [(rng.uniform(0.05, 0.4), 0.75 * (level - 1.15), WHISKER_DEPTH * rng.uniform(0.4, 1))]
-    ]
-    for points, width, depth in [*SEAMS, *whiskers, *[FLY] * (side == "left")]:
-        curve = BPoly(np.array(points)[:, None], [0, 1])(np.linspace(0, 1, 16))
-        line = sheet.pixels(curve * unit + [-LEG_HALF_WIDTH, waist])
-        mark = np.zeros(sheet.shape, np.uint8)
-        cv2.polylines(mark, [np.rint(16 * line).astype(np.int32)], False, 255, 1, cv2.LINE_AA, 4)
-        groove = blur(mark, width * sheet.density / 2)
-        groove /= groove.max() + 1e-6
-        # The cloth above a groove is worn pale, and catches the light.
-        ridge = np.roll(groove, (-round(width * sheet.density + 1), round(width * sheet.density + 1)), (0, 1))
-        shade *= 1 - depth * puckers * (groove - 0.6 * ridge)
-    return shade
 
 
 def _drawn(wearer: Wearer, form: Form, light: Light, cloth: Cloth, panel: Panel) -> Array:

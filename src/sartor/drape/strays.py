@@ -4,7 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from sartor.arrays import Array, connected_to, extended, grow, large_pieces, local_mean, numbered_pieces, pixel_grid, shrink
+from sartor.arrays import (
+    Array,
+    connected_to,
+    extended,
+    grow,
+    large_pieces,
+    local_mean,
+    numbered_pieces,
+    pixel_grid,
+    shrink,
+)
 from sartor.perception.edges import colour_shares
 from sartor.perception.person import CLOTHES, REGION, Person
 from sartor.perception.settling import near_joints

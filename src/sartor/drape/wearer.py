@@ -34,7 +34,7 @@ from sartor.perception.person import Person
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 WAISTBAND = 0.8  # torso lengths below the shoulders, where the old top hides it
-LOW_WAISTBAND = 0.88
+LOW_WAISTBAND, HIDES_WAISTBAND = 0.92, 1.02  # the lowest that covers the pelvis, and a hem that is surely over it
 SKIRT_FLARE = 0.6  # outward for each unit down: the most that what is left of a dress stands off the body
 LEAST_TROUSERS = 0.03  # square torso lengths
 NARROWEST_SKIRT = 0.58  # torso lengths
@@ -174,7 +174,7 @@ class Wearer:
         """The level of the waistband: where it shows, unless that is too low for one."""
         tops = np.where(self.lower & (np.abs(self.across) < 0.2), self.down, np.inf).min(0)
         seen = float(np.median(tops[np.isfinite(tops)])) if np.isfinite(tops).any() else np.inf
-        return seen if seen < LOW_WAISTBAND else WAISTBAND
+        return min(seen, LOW_WAISTBAND) if seen < HIDES_WAISTBAND else WAISTBAND
 
     @cached_property
     def legs(self) -> Array:

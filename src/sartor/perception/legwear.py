@@ -37,7 +37,7 @@ SOLE = 0.17  # below the ankle
 WIDE_HEM, LEAST_SHOE = 0.62, 0.003  # across both ankles, and square
 BOTH_SHOES, TOE = 0.27, 0.08  # across them at the least, and how far to the side of its ankle a toe may show
 STEP = 0.06  # above and below a hem
-WIDEST_TIGHTS = 0.48  # both legs together, below the knees
+WIDEST_TIGHTS = 0.52  # both legs together, below the knees
 WIDE_AT_KNEES = 0.66  # across both: wider cloth does not show where they are
 BARE_KNEES = 0.05  # square
 
