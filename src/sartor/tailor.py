@@ -13,6 +13,7 @@ from cachetools import LRUCache
 from PIL import Image
 
 from sartor.arrays import Array
+from sartor.drape.block import forget_large_blocks
 from sartor.drape.bottom_pattern import BottomPattern
 from sartor.drape.engine import Draped, drape, shows_edge
 from sartor.drape.layers import Stages
@@ -125,6 +126,9 @@ class Tailor:
         model = None if fit_like is None else read_photo(fit_like, "--fit-like")
         stages, patterns = self._prepared(photo, person_index, products, items)
         wearer = stages.wearer
+        for idle in self._memory["pattern"].values():
+            if isinstance(idle, Pattern) and idle not in patterns:
+                forget_large_blocks(idle)
         like = Seen(model.pixels, _only_person(self._network, model)) if model else None
         wishes, sizes = zip(
             *(self._wish(*each, wearer, build, like) for each in zip(items, products, patterns, strict=True)),

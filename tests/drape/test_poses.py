@@ -8,6 +8,7 @@ from PIL import Image
 
 from sartor import Fit, SartorError
 from sartor.arrays import pick
+from sartor.perception.settling import near_joints
 from sartor.sample import FOLDER
 from sartor.skeleton import Skeleton
 
@@ -50,3 +51,32 @@ def test_two_large_people_side_by_side_are_never_picked_from(tailor, first):
     photos = [np.asarray(Image.open(path)) for path in sorted(PEOPLE.iterdir())[first : first + 2]]
     with pytest.raises(SartorError, match="2 people"):
         tailor.measure(Image.fromarray(np.hstack(photos)))
+
+
+@pytest.mark.parametrize(("name", "elbow"), [("01149", "left_elbow"), ("00611", "right_elbow"), ("01503", "right_elbow")])
+def test_a_hand_that_lies_on_the_other_arm_stays_whole(tailor, name, elbow):
+    before = tailor.measure(PEOPLE / f"{name}_00.jpg").regions["skin"]
+    _, seen, joints = dressed(tailor, name, Fit(sleeve=1))
+    hand = before & near_joints(joints, (elbow,), 0.2, before.shape)
+    assert hand.sum() > 1000 and seen.regions["skin"][hand].mean() > 0.8
+
+
+def test_one_hand_at_the_chin_does_not_take_both_arms(tailor):
+    _, seen, joints = dressed(tailor, "00145")
+    down_the_middle = pick(seen.regions["skin"], joints.at(-0.15, np.linspace(0.45, 0.85, 40)))
+    assert 0.2 < down_the_middle.mean() < 0.7  # the right forearm, across the waist
+
+
+@pytest.mark.parametrize("name", ["09163", "11028", "00740"])
+def test_a_neck_that_a_collar_hid_has_no_step_in_its_sides(tailor, name):
+    pixels, _, joints = dressed(tailor, name, Fit(neck_width=0.8))
+    across, down = np.meshgrid(np.linspace(-0.25, 0.25, 250), np.linspace(-0.285, -0.22, 14))
+    red, _, blue = np.moveaxis(pick(pixels, joints.at(across, down)), -1, 0)
+    assert np.abs(np.diff((red > blue + 12).sum(1), 2)).max() <= 6
+
+
+def test_an_arm_loses_the_colour_that_a_yellow_top_threw_on_it(tailor):
+    photo = np.asarray(Image.open(PEOPLE / "01070_00.jpg")).astype(int)
+    pixels, seen, _ = dressed(tailor, "01070")
+    yellow = seen.regions["skin"] & (photo[..., 1] - photo[..., 2] > 85) & (photo[..., 0] - photo[..., 1] > 30)
+    assert yellow.sum() > 100 and np.median((pixels[..., 1] - pixels[..., 2])[yellow]) < 65

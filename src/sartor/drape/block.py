@@ -26,7 +26,7 @@ MOST_STRETCH, MOST_SLANT = 1.06, 1.15
 CAP_SLEEVE = 0.2  # torso lengths
 USUAL_EASE = 0.12
 LENGTH_STEP = 0.25  # torso lengths by which a block grows for a longer hem
-MOST_KEPT_DENSITY = 900  # pixels to a torso length. Such a block takes about 50 MB
+LARGE_DENSITY = 900  # pixels to a torso length. Such a block takes about 50 MB
 
 
 def block_for(
@@ -36,11 +36,16 @@ def block_for(
     longest = own + LENGTH_STEP * math.ceil(max(max(hems) - own, 0) / LENGTH_STEP)
     waist, skirted = max(hems) if styling.tucked else None, min(hems) > SEAT and pattern.kind.flare > 0
     cut = density, longest, waist, sleeved, skirted
-    if density > MOST_KEPT_DENSITY:
-        return Block(pattern, form, styling, *cut)
     if (key := (form, repr(styling), cut)) not in pattern.blocks:
+        forget_large_blocks(pattern)
         pattern.blocks[key] = Block(pattern, form, styling, *cut)
     return pattern.blocks[key]
+
+
+def forget_large_blocks(pattern: Pattern) -> None:
+    """Only the last one is kept, for its next fit."""
+    for key in [key for key, block in pattern.blocks.items() if block.front.sheet.density > LARGE_DENSITY]:
+        del pattern.blocks[key]
 
 
 class Block:

@@ -66,6 +66,8 @@ def bare_arms(wearer: Changing, layout: Layout, cuffs: dict[str, float], joins: 
         if wearer.stances[side] is not Stance.BEHIND:
             # Cloth gives way to an arm that hangs beside it, little by little from the shoulder down.
             gives_way = np.interp(limb.along, *GIVES_WAY) * torso > into_cloth
+            if wearer.stances[side] is Stance.FAR:  # where the old top hid a bare arm, the new one does
+                gives_way &= grow(limb.skin, 3) | (limb.along < limb.cuff)
             nearer |= gives_way & (layout.piece == TORSO_PIECE)
             nearer |= grow(limb.skin, 3) & (limb.along > wearer.body.arm(side).wrist)  # nothing hid it before
         in_armpit = layout.depth - limb.depth > PAST_CUFF * torso
