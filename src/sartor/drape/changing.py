@@ -14,6 +14,7 @@ from sartor.perception.legwear import tights
 TUCKED_AWAY = 0.04  # torso lengths of a dress that are kept below a new waistband
 DRAWS_IN = 0.55  # inward for each unit down, of a dress above that waistband
 SHORTENED = 1.03  # the level at which a top that would hide a new bottom ends
+LOW_WAISTBAND, HIDES_WAISTBAND = 0.92, 1.02  # levels: the lowest that covers the pelvis, and a hem surely over it
 UNDER_HEM = 0.08  # torso lengths that bare legs are painted up inside a bottom that stays on
 ON_LEGS = 0.04  # torso lengths from the fitted ones
 STRAYS, ANKLE = 0.15, 0.05  # torso lengths: how far a painted leg may lie outside the old clothes, and where that ends
@@ -27,7 +28,7 @@ class Change:
     top: bool = True
     bottom: bool = False
     waist: float = WAISTBAND  # the level of the new waistband
-    tucks_in: bool = False
+    tucks_in: bool = False  # a new top, too
     shortens: bool = False
 
 
@@ -35,6 +36,12 @@ class Changing(Wearer):
     def __init__(self, wearer: Wearer, change: Change) -> None:
         vars(self).update(vars(wearer))  # the body is fitted once, for every change
         self.change = change
+
+    @property
+    def waist(self) -> float:
+        """Low trousers are not drawn on up over their own waistband, unless a tucked top must meet them."""
+        is_low = self.bottom_shows_from < HIDES_WAISTBAND and not self.change.tucks_in
+        return min(self.bottom_shows_from, LOW_WAISTBAND) if is_low else super().waist
 
     @cached_property
     def old_top(self) -> Array:

@@ -99,7 +99,9 @@ def planned(wishes: Sequence[Wish], wearer: Wearer) -> tuple[list[Plan], Change]
     ]
     top = any(not plan.pattern.kind.is_bottom for plan in plans)
     if top or last < 0:
-        return plans, Change(top, any(plan.covers_the_seat for plan in plans))
+        tucked = any(plan.styling.tucked or plan.styling.front_tuck is not None for plan in plans)
+        is_guessed = wearer.waist < wearer.bottom_shows_from
+        return plans, Change(top, any(plan.covers_the_seat for plan in plans), tucks_in=tucked and is_guessed)
     hem = max(plans[last].drawn["hem_left"], LEAST_JUDGED)
     hidden = wishes[last].fit.tuck is None and wearer.hidden_share(hem) > MOSTLY_HIDDEN
     return plans, Change(False, True, 1 + waist, tucks_in, hidden)

@@ -66,7 +66,7 @@ def _skirt(wearer: Wearer, form: Form, below: Below, light: Light, last: float) 
     cloth = hang_skirt(form, skirt_tube(form.body, TOP, last, widths, KINDS["skirt"].flare, AS_CUT))
     sheet = _sheet(wearer, SKIRT_HALF_WIDTH, last)
     drawn = _drawn(wearer, form, light, cloth, _hemmed(sheet, np.ones(sheet.shape, np.float32), cloth, below))
-    own, seen = np.array(row_ends(drawn[..., 1] > 0.5)), np.array(row_ends(below.cloth))
+    own, seen = _ends(drawn), np.array(row_ends(below.cloth))
     rows = np.arange(own.shape[1])
     hanging = (rows > form.skeleton.at(0, wearer.waist)[1]) & (rows <= below.hem)
     ends = []
@@ -92,7 +92,7 @@ def _trousers(
         waist = float(cloth.place_at(skeleton.at(0, wearer.waist))[1])
         shade = seams(sheet, waist, side) if has_seams else np.ones(sheet.shape, np.float32)
         legs[side] = _drawn(wearer, form, light, cloth, _hemmed(sheet, shade, cloth, below))
-    own = np.array([row_ends(leg[..., 1] > 0.5) for leg in legs.values()])
+    own = np.array([_ends(leg) for leg in legs.values()])
     ends = _on_real_legs(wearer, below.cloth, own) if below.cloth.any() else own
     placed = [_stretched(*each) for each in zip(legs.values(), own, ends, strict=True)]
     rear, front = placed[:: 1 if skeleton["left_ankle"][1] < skeleton["right_ankle"][1] else -1]
@@ -108,7 +108,8 @@ def _on_real_legs(wearer: Wearer, cloth: Array, own: Array) -> Array:
     gap = between & wearer.person.regions["background"]
     touching = cloth.any(1) & ~between.any(1) & _is_free(wearer, cloth, first, -1) & _is_free(wearer, cloth, last, 1)
     inner = np.array(row_ends(gap)) + np.array([[-1], [1]]) if gap.any() else np.zeros((2, len(rows)))
-    parted = smoothstep(*(wearer.person.skeleton.at(0, down)[1] for down in PARTING), rows)
+    crotch, thighs = wearer.person.skeleton.at(0, np.array(PARTING))[:, 1]
+    parted = smoothstep(crotch, thighs, rows)
     ends, is_left = own.copy(), own.mean(1) <= own.mean(1)[::-1]
     for leg, left in enumerate(is_left):
         for edge, (way, outer) in enumerate(((-1, first), (1, last))):
@@ -122,7 +123,7 @@ def _on_real_legs(wearer: Wearer, cloth: Array, own: Array) -> Array:
             # A hidden knee is a guess, and the cloth bridges it.
             hidden = rows[(parted > 0.5) & (free.cumsum() == 0)] if free.any() else rows[:0]
             if len(hidden):
-                straight = np.linspace(*ends[leg, edge, hidden[[0, -1]]], len(hidden))
+                straight = np.linspace(ends[leg, edge, hidden[0]], ends[leg, edge, hidden[-1]], len(hidden))
                 ends[leg, edge, hidden] += STRAIGHTENED * (straight - ends[leg, edge, hidden])
     # Above the crotch the two are one piece.
     hips = ends - own
@@ -169,6 +170,12 @@ def _drawn(wearer: Wearer, form: Form, light: Light, cloth: Cloth, panel: Panel)
     mesh = GarmentMesh([Sewn((Piece(cloth, panel),), {}, {})], {}, form, light)
     colour, brightness, cover = mesh.paint(wearer.shape, np.ones(2), np.zeros(2), 1)
     return np.dstack([colour[..., 0] / GREY * brightness * cover, cover]).astype(np.float32)
+
+
+def _ends(drawn: Array) -> Array:
+    """A piece may lie wholly outside the picture."""
+    cover = drawn[..., 1] > 0.5
+    return np.array(row_ends(cover)) if cover.any() else np.zeros((2, len(cover)))
 
 
 def _stretched(drawn: Array, ends: Array, wanted: Array) -> Array:

@@ -34,7 +34,7 @@ from sartor.perception.person import Person
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 WAISTBAND = 0.8  # torso lengths below the shoulders, where the old top hides it
-LOW_WAISTBAND, HIDES_WAISTBAND = 0.92, 1.02  # the lowest that covers the pelvis, and a hem that is surely over it
+SURE_WAISTBAND = 0.88  # a lower edge may be the hem of a top
 SKIRT_FLARE = 0.6  # outward for each unit down: the most that what is left of a dress stands off the body
 LEAST_TROUSERS = 0.03  # square torso lengths
 NARROWEST_SKIRT = 0.58  # torso lengths
@@ -170,11 +170,15 @@ class Wearer:
         return distance_to(self._outline(body_model().either_arm < 0.5)) / self.torso
 
     @cached_property
-    def waist(self) -> float:
-        """The level of the waistband: where it shows, unless that is too low for one."""
+    def bottom_shows_from(self) -> float:
+        """A level, below the shoulders."""
         tops = np.where(self.lower & (np.abs(self.across) < 0.2), self.down, np.inf).min(0)
-        seen = float(np.median(tops[np.isfinite(tops)])) if np.isfinite(tops).any() else np.inf
-        return min(seen, LOW_WAISTBAND) if seen < HIDES_WAISTBAND else WAISTBAND
+        return float(np.median(tops[np.isfinite(tops)])) if np.isfinite(tops).any() else np.inf
+
+    @property
+    def waist(self) -> float:
+        """The level of the waistband: where it shows, unless that is too low to be sure of."""
+        return self.bottom_shows_from if self.bottom_shows_from < SURE_WAISTBAND else WAISTBAND
 
     @cached_property
     def legs(self) -> Array:
