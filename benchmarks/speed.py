@@ -24,7 +24,7 @@ from PIL import Image
 
 import sartor.tailor
 from sartor import Build, Fit, Size, Tailor
-from sartor.drape.layers import Stage
+from sartor.drape import engine
 from sartor.perception.backbone import Backbone
 from sartor.sample import LOOKS, PERSON
 from sartor.web.app import create_app
@@ -33,7 +33,7 @@ SIZES = {"0.2": (384, 512), "0.8": (768, 1024), "12": (3000, 4000), "48": (6000,
 STAGES = {
     "reading": (sartor.tailor, "read_photo"),
     "perceiving, and the body": (Tailor, "_prepared"),
-    "sewing and fills": (Stage, "prepare"),
+    "sewing and fills": (engine, "_sewn_and_filled"),
     "drawing": (sartor.tailor, "drape"),  # less the stage before, which it calls
     "measuring": (Tailor, "_achieved"),
 }

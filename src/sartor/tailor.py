@@ -16,9 +16,9 @@ from sartor.arrays import Array
 from sartor.drape.block import forget_large_blocks
 from sartor.drape.bottom_pattern import BottomPattern
 from sartor.drape.engine import Draped, drape, shows_edge
-from sartor.drape.layers import Stages
 from sartor.drape.pattern import Pattern
 from sartor.drape.plan import Plan, Wish, check_wish, planned
+from sartor.drape.stage import Stages
 from sartor.drape.wearer import Wearer
 from sartor.drape.worn import worn_garment
 from sartor.errors import SartorError, tolerated

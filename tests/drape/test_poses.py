@@ -53,7 +53,9 @@ def test_two_large_people_side_by_side_are_never_picked_from(tailor, first):
         tailor.measure(Image.fromarray(np.hstack(photos)))
 
 
-@pytest.mark.parametrize(("name", "elbow"), [("01149", "left_elbow"), ("00611", "right_elbow"), ("01503", "right_elbow")])
+@pytest.mark.parametrize(
+    ("name", "elbow"), [("01149", "left_elbow"), ("00611", "right_elbow"), ("01503", "right_elbow")]
+)
 def test_a_hand_that_lies_on_the_other_arm_stays_whole(tailor, name, elbow):
     before = tailor.measure(PEOPLE / f"{name}_00.jpg").regions["skin"]
     _, seen, joints = dressed(tailor, name, Fit(sleeve=1))

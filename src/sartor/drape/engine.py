@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from sartor.arrays import Array, as_bytes, mix, pick, pixel_grid, remap, strongest
-from sartor.drape.layers import Stage
+from sartor.drape.layers import layered
 from sartor.drape.light import shaded
 from sartor.drape.outfit import sewn_outfit
 from sartor.drape.plan import Plan
 from sartor.drape.render import GarmentMesh
+from sartor.drape.sewing import Sewn
+from sartor.drape.stage import Stage
 from sartor.drape.wearer import Wearer
 from sartor.skeleton import SIDES
 from sartor.view import View
@@ -34,10 +36,10 @@ def drape(photo: Array, stage: Stage, plans: Sequence[Plan]) -> Draped:
     """Each garment goes over those before it."""
     wearer, view = stage.wearer, stage.wearer.person.view
     torso = wearer.torso / view.scale.mean()
-    outfit = stage.prepare(beside=lambda: sewn_outfit(plans, stage.form, wearer.shape, torso))
+    outfit = _sewn_and_filled(stage, plans, torso)
     mesh = GarmentMesh(outfit, wearer.stances, stage.form, stage.light)
     layout = mesh.layout(wearer.shape)
-    layers = stage.layers(layout, {side: max(sewn.cuffs[side] for sewn in outfit) for side in SIDES}, _hems(plans))
+    layers = layered(stage, layout, {side: max(sewn.cuffs[side] for sewn in outfit) for side in SIDES}, _hems(plans))
     fills = np.dstack([layers.fill, layers.erased]).astype(np.float32)
     shadows = np.dstack([layers.showing, layers.on_cloth, layers.by_cloth]).astype(np.float32)
 
@@ -68,6 +70,14 @@ def drape(photo: Array, stage: Stage, plans: Sequence[Plan]) -> Draped:
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
         list(pool.map(draw_strip, range(area.top, area.bottom, rows)))
     return Draped(picture, mask, cloth, layout.layer)
+
+
+def _sewn_and_filled(stage: Stage, plans: Sequence[Plan], torso: float) -> list[Sewn]:
+    with ThreadPoolExecutor(1) as pool:
+        filling = pool.submit(stage.fills)
+        outfit = sewn_outfit(plans, stage.form, stage.wearer.shape, torso)
+    filling.result()
+    return outfit
 
 
 def _hems(plans: Sequence[Plan]) -> dict[str, float]:
