@@ -18,6 +18,7 @@ PAST_CUFF = 0.12  # only this far below its cuff can an arm pass before its own 
 SHOULDER = 0.28  # along the arm: what a dropped neckline may bare
 SPECK = 0.005  # square torso lengths
 GIVES_WAY = ((0.25, 0.65, 0.8), (0, 0.08, 1))  # along the arm, and how far into the cloth the arm shows there
+TO_FAR_ARM = ((0.6, 1.0, 1.1), (0, 0.1, 1))
 ARM_ROOT = 0.06  # along the arm: above this, cloth lies over it
 
 
@@ -65,9 +66,8 @@ def bare_arms(wearer: Changing, layout: Layout, cuffs: dict[str, float], joins: 
         nearer = limb.depth < layout.depth
         if wearer.stances[side] is not Stance.BEHIND:
             # Cloth gives way to an arm that hangs beside it, little by little from the shoulder down.
-            gives_way = np.interp(limb.along, *GIVES_WAY) * torso > into_cloth
-            if wearer.stances[side] is Stance.FAR:  # where the old top hid a bare arm, the new one does
-                gives_way &= grow(limb.skin, 3) | (limb.along < limb.cuff)
+            far = wearer.stances[side] is Stance.FAR
+            gives_way = np.interp(limb.along, *(TO_FAR_ARM if far else GIVES_WAY)) * torso > into_cloth
             nearer |= gives_way & (layout.piece == TORSO_PIECE)
             nearer |= grow(limb.skin, 3) & (limb.along > wearer.body.arm(side).wrist)  # nothing hid it before
         in_armpit = layout.depth - limb.depth > PAST_CUFF * torso
