@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from sartor.drape.relaxing import CLING, Net, buckled, thread_lengths
 
@@ -40,3 +42,12 @@ def test_held_cloth_stays_where_it_is():
 def test_folds_stay_outside_the_body_and_near_it_whatever_is_spare():
     height = settled(girth=0.6, length=0.6)
     assert height.min() > -0.03 and height.max() < 0.15
+
+
+@given(st.floats(0, 0.3), st.floats(0, 0.5), st.floats(0, 1), st.integers(0, 99))
+def test_no_stiffness_or_crumpled_surface_blows_the_net_up(bending, tie, squeeze, seed):
+    rng, ones = np.random.default_rng(seed), np.ones((20, 16))
+    surface = rng.normal(0, 0.02, (20, 16, 3)) * [1, squeeze, squeeze]
+    normals = np.broadcast_to([0, 0, -1.0], surface.shape)
+    net = Net(thread_lengths(surface) * rng.uniform(0.5, 1.5), ones, tie * ones, 0 * ones, 0.01 * ones, bending)
+    assert np.abs(buckled(surface, normals, net)).max() < 0.5

@@ -39,7 +39,7 @@ class Spare:
     def times(self, softness: float) -> "Spare":
         """Stiff cloth folds less, and more widely."""
         return replace(
-            self, girth=softness * self.girth, length=softness * self.length, bending=self.bending / softness**2
+            self, girth=softness * self.girth, length=softness * self.length, bending=self.bending / softness
         )
 
 

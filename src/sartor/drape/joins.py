@@ -38,7 +38,7 @@ SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be 
 FINGER = 0.026  # anything thinner on the fitted hand is left out
 ARM_STARTS = 0.15  # along the arm
 MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden hand and toward one that shows
-MOST_SHADE = 0.8  # a log ratio
+MOST_SHADE, MOST_LIGHT = 0.8, 0.04  # log ratios
 VIVID = (0.2, 0.35)  # between a top's strongest channel and its weakest
 ODD_HUE, ODD_DARK = 0.3, -0.55  # log ratios to the painted skin: between two channels, and of the brightest
 
@@ -97,7 +97,7 @@ def _past_sleeve(wearer: Changing, side: str, wrist: float) -> Array:
     limb = wearer.limbs[side]
     sleeve = wearer.old_top & shrink(limb.fitted, 0.028 * wearer.torso) & (limb.along > 0.05)
     sleeve &= limb.along < limb.cuff + SLANT
-    if not sleeve.any():
+    if limb.cuff < SLANT or not sleeve.any():
         return np.zeros(wearer.shape, np.float32)
     past = np.maximum(np.abs(limb.along - extended(limb.along, sleeve)), distance_to(sleeve) / wearer.torso - 0.07)
     start, end = (
@@ -118,7 +118,7 @@ def toned_to_arms(wearer: Changing, painted: Array, joins: dict[str, ArmJoin]) -
         real, ratio = real[box], np.log((wearer.person.picture[box] + 0.02) / (painted[box].clip(0) + 0.02))
         ratio = blur(extended(local_mean(ratio, real, SMOOTHING * torso), real), SMOOTHING * torso)
         share = smoothstep(SHADE_REACH * torso, 0, distance_to(real)) * blur(grow(join.outline[box] > 0.5, 2), 1)
-        painted[box] *= np.exp(ratio.clip(-MOST_SHADE, MOST_SHADE) * share[..., None])
+        painted[box] *= np.exp(ratio.clip(-MOST_SHADE, MOST_LIGHT) * share[..., None])
     return painted
 
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from sartor.arrays import Array, blur, bridged, grow, large_pieces, mix, shrink, smoothstep, spread
+from sartor.arrays import Array, blur, grow, large_pieces, mix, shrink, smoothstep, spread
 from sartor.drape import shadows, underneath
 from sartor.drape.changing import Changing
 from sartor.drape.fills import Fills
@@ -89,7 +90,12 @@ def _gussets(wearer: Changing, layout: Layout, cuffs: dict[str, float], arms: Ar
     """The gaps under a raised sleeve or inside an armhole, where a real garment's back would show."""
     if not all(cuffs.values()):
         solid = layout.covered | (wearer.trunk.covered & (wearer.paintable > 0.5))
-        gaps = bridged(solid, ARMHOLE_GAP * wearer.torso) & ~solid & (np.abs(wearer.down - 0.35) < 0.22)
+        across = np.ones((1, 2 * int(ARMHOLE_GAP * wearer.torso) + 1), np.uint8)
+        gaps = (
+            (cv2.morphologyEx(solid.view(np.uint8), cv2.MORPH_CLOSE, across) > 0)
+            & ~solid
+            & (np.abs(wearer.down - 0.35) < 0.22)
+        )
         return grow(gaps & wearer.change.top, 1) & (arms.shown < 0.5)
     gaps = ~layout.covered & ~large_pieces(~layout.covered, GUSSET * wearer.torso**2)
     near_body = grow(wearer.whole.covered, 0.01 * wearer.torso)

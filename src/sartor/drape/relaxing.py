@@ -12,11 +12,12 @@ from sartor.arrays import Array
 
 THREADS = ((0, 1), (1, 0), (1, 1), (1, -1))  # rows and columns from a knot to its neighbours
 STIFFNESS = np.array([1, 1, 0.5, 0.5], np.float32)  # of each
+STIFFEST_THREADS = 9.0  # all of them together, when they lie along one line; with a margin
 SLIDE, PINNED = 0.001, 0.2  # ties to the surface: along it, and where the cloth is not free
 CLING = 0.01  # torso lengths by which the ties pull inward, which makes folds few and sharp
 GIRDLE = np.float32(0.004)  # the tie of a whole ring, without which spare cloth would only swell
 STEPS = 400
-STRIDE, MOMENTUM, BODY, MOST_PUSH = np.array([0.4, 0.965, 0.5, 0.4], np.float32)
+MOMENTUM, BODY, MOST_PUSH = np.array([0.965, 0.5, 0.4], np.float32)
 OVERLAP = 2  # columns that are repeated at each end of a row, and rows that are pinned
 
 
@@ -50,7 +51,10 @@ def buckled(surface: Array, normals: Array, net: Net) -> Array:
     held = PINNED * (1 - net.free) ** 4
     ties = flat(np.dstack([net.tie + held, SLIDE + held, net.room, CLING * net.tie * net.free]))
     moved, threads = flat(normals * net.nudge[..., None]), flat(np.moveaxis(net.threads, 0, -1))
-    _settle(flat(surface), flat(normals), threads, ties, np.float32(net.bending), moved, columns + 2 * OVERLAP)
+    # A step longer than the stiffest shape of the net allows would blow it up.
+    stiffest = STIFFEST_THREADS + 64 * net.bending + BODY + ties[:2].max() + GIRDLE
+    bending, stride = np.array([net.bending, 2 * (1 + MOMENTUM) / stiffest], np.float32)
+    _settle(flat(surface), flat(normals), threads, ties, bending, stride, moved, columns + 2 * OVERLAP)
     return moved.T.reshape(rows, -1, 3)[:, OVERLAP:-OVERLAP]
 
 
@@ -82,7 +86,14 @@ def _stretch(knots: Array, step: int, slack: Array, stiffness: float, pull: Arra
 
 @_compiled
 def _settle(
-    surface: Array, normals: Array, threads: Array, ties: Array, bending: np.float32, moved: Array, width: int
+    surface: Array,
+    normals: Array,
+    threads: Array,
+    ties: Array,
+    bending: np.float32,
+    stride: np.float32,
+    moved: Array,
+    width: int,
 ) -> None:
     """Damped motion. Each array has its channels first, and then the knots row by row."""
     count, (tie, slide, room, cling) = surface.shape[1], (ties[0], ties[1], ties[2], ties[3])
@@ -111,7 +122,7 @@ def _settle(
         for axis in range(3):
             move, fast, total, normal = moved[axis], speed[axis], force[axis], normals[axis]
             for i in range(count):
-                fast[i] = MOMENTUM * fast[i] + STRIDE * (total[i] + outward[i] * normal[i] - slide[i] * move[i])
+                fast[i] = MOMENTUM * fast[i] + stride * (total[i] + outward[i] * normal[i] - slide[i] * move[i])
             move, fast = move[OVERLAP * width : -OVERLAP * width], fast[OVERLAP * width :]
             for i in range(len(move)):
                 move[i] += fast[i]

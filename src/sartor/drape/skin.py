@@ -41,10 +41,10 @@ ARM_SHADOW = 0.35  # of a folded forearm on what is under it
 BONINESS = 0.8  # of the relief of a thin person
 GLOSS = (0.12, 0.2)  # the least and the most
 MATT = np.float32(0.6)  # the share of that which tights take away
-PALEST, KNEE, BRIGHTEST = 0.95, 0.9, 0.99
+PALEST, KNEE, BRIGHTEST = 0.935, 0.92, 0.99
 FLUSHED = np.array([-0.015, -0.06, -0.06], np.float32)  # the change in each channel at an elbow
 # Blotches: (size in torso lengths, change in brightness, change in redness).
-MOTTLE = ((0.002, 0.012, 0.0), (0.006, 0.009, 0.006), (0.03, 0.007, 0.011))
+MOTTLE = ((0.002, 0.012, 0.0), (0.006, 0.007, 0.004), (0.03, 0.006, 0.008))
 
 
 def painted_skin(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -> Array:
