@@ -35,7 +35,8 @@ ALIKE = 0.2  # summed over the channels
 SEAM_COST = 0.0003  # squared colour difference for each neighbour that is copied from elsewhere
 ACROSS, DOWN = (1.0, 0.0), (0.0, 1.0)
 LIGHT_SPAN = 12  # pixels, at the size of the search
-MOST_STEP = 0.05  # in tone, on a scale of 0 to 1: more is an edge in the scene
+MOST_STEP = 0.05  # in tone, on a scale of 0 to 1, by which a whole patch is relit
+STEP_SPANS = (1.5, 0.8)  # pixels, over which the two sides of the hole's rim are made to agree
 ROUNDS = 3
 BLOCK = 14  # pixels, at the coarsest size
 TEXTURE_SAY = 2.5  # how much a patch's grain counts beside its colour; without it, smooth patches always win
@@ -97,9 +98,11 @@ def _relighting(filled: Array, hole: Array, known: Array, offsets: Array) -> Arr
     """What gives patches the light of their new place. A step in tone would show as a ghost of the old clothes."""
     light = blur(spread(filled, known), LIGHT_SPAN)
     change = blur((light - remap(light, pixel_grid(hole.shape) + offsets)).clip(-MOST_STEP, MOST_STEP), 1.0)
-    step = local_mean(filled, known, 2.0) - local_mean(filled + change, hole, 2.0)
-    rim = hole & _near(known, 1) & (strongest(np.abs(step)) < MOST_STEP)
-    return change + spread(step * rim[..., None], rim | (distance_to(known) > LIGHT_SPAN))
+    rim, inside = hole & _near(known, 1), distance_to(known) > LIGHT_SPAN
+    for span in STEP_SPANS:
+        step = local_mean(filled, known, span) - local_mean(filled + change, hole, span)
+        change = change + spread(step * rim[..., None], rim | inside)
+    return change
 
 
 def _shifted(nearest: Array, sources: Array, grid: Array) -> Array:

@@ -26,7 +26,7 @@ LONGEST_HAIR = 1.0  # below the shoulders
 TOUCH, IN_HAND, IN_GLOVE, STRAP_GAP = 0.025, 0.16, 0.04, 0.15
 OFF_BODY, ARM = 0.025, 0.1
 COAT_OPENING = (0.17, 1.9)  # to each side, and as far down
-MOSTLY_HIDDEN = 0.35  # of a thing's border, that the top makes
+PARTLY, WHOLLY = 0.35, 0.85  # of a thing's border, that the top makes
 COAT_COLOUR = 5  # how many times commoner a colour is above the waist than on the hips and legs
 
 
@@ -44,10 +44,11 @@ def with_strays_joined(person: Person, body: Array) -> Person:
     strays = apart(hair, POUCH, head) | apart(other, POUCH, grow(body, TOUCH * torso) | hands | bags)
     strays |= hair & (rows > skeleton.at(0, LONGEST_HAIR)[1])
     strays |= apart(other, TRINKET, hands | head | large_pieces(other, TRINKET * torso**2))
-    strays |= _peeping_past(person.regions["top"], apart(other, CLUTCH, hands | head | bags))
-    scraps = apart(
-        person.mask("bottom", "dress"), POUCH, shrink(body, ARM * torso) | (body & (rows > skeleton.at(0, 1.2)[1]))
-    )
+    strays |= _peeping_past(person.regions["top"], apart(other, CLUTCH, hands | head | bags), PARTLY)
+    below, hips_and_legs = person.mask("bottom", "dress"), body & (rows > skeleton.at(0, 1.2)[1])
+    scraps = apart(below, POUCH, shrink(body, ARM * torso) | hips_and_legs)
+    if (main := large_pieces(below, POUCH * torso**2)).any():
+        scraps |= _peeping_past(person.regions["top"], below & ~main, WHOLLY)
     strays, tails = grow(connected_to(strays | scraps, grow(clothes, 2)), 2), _coat_tails(person, body)
     if not (strays := strays | tails).any():
         return person
@@ -58,12 +59,12 @@ def with_strays_joined(person: Person, body: Array) -> Person:
     return replace(person, chances=chances)
 
 
-def _peeping_past(top: Array, things: Array) -> Array:
-    """The `things` that have the top's outline for their own, and would be shapeless without it."""
+def _peeping_past(top: Array, things: Array, share: float) -> Array:
+    """The `things` that have the top for this `share` of their border, and would be shapeless without it."""
     pieces = numbered_pieces(grow(things, 3))
     border = (pieces > 0) & ~things
     hidden, whole = (np.bincount(pieces[part], minlength=pieces.max() + 1) for part in (border & top, border))
-    return things & (hidden > MOSTLY_HIDDEN * whole)[pieces]
+    return things & (hidden > share * whole)[pieces]
 
 
 def _coat_tails(person: Person, body: Array) -> Array:
