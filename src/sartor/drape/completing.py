@@ -10,6 +10,7 @@ from sartor.arrays import (
     distance_to,
     extended,
     grow,
+    large_pieces,
     lightness,
     local_mean,
     matte,
@@ -25,18 +26,20 @@ from sartor.drape.light import Light, shaded
 from sartor.drape.patches import DOWN, patched
 from sartor.drape.stand_in import stand_in
 from sartor.kinds import SEAT
+from sartor.perception.person import WORKING_TORSO
 
 PLAIN_TROUSERS = np.array([0.13, 0.15, 0.2], np.float32)  # for when the photo shows none
 DARK = 0.06  # added to each channel before colours are divided
 MOTIFS = 0.16  # the least by which a print usually differs from its mean nearby, as a share of that
 BLOCKS = (1.2, 0.45)  # the least between blocks of colour: a log ratio of brightness, or a share in hue
-MOST_GRAIN, GRAIN_RUNS = 0.04, 1.5  # a log ratio, and the length of a fleck over its width
+GRAIN_GAIN = 2.4  # from a median to a deviation, and for what resampling takes from that
+MOST_GRAIN, GRAIN_RUNS = 0.05, 1.5  # a log ratio, and the length of a fleck over its width
 SHADED = 0.8  # of the usual lightness: darker cloth near the old top is still in its shadow
 UNDER_HEM = 0.35  # the light that legs lose right under a skirt
 FORM = (0.3, 1.3)  # the least and the most brightness
 COARSER = 3  # than the picture, its tone is worked out
 # In torso lengths.
-LITTLE = 0.01  # square: where no more is hidden, nothing is sewn
+LITTLE, SPECK = 0.01, 0.001  # square: where no more is hidden, nothing is sewn; and a hole that is closed
 INSET = 0.012  # the regions' edges are this rough
 SHADOW, DEEP_SHADOW = 0.15, 0.025  # how far the old hem's reaches, and how far nothing can be seen in it
 SLIT = 0.008  # half the width of a gap that would be a speck
@@ -65,6 +68,8 @@ def completed(wearer: Changing, light: Light) -> tuple[Array, Array]:
     hidden = np.maximum(shadow, smoothstep(2 * DEEP_SHADOW, DEEP_SHADOW, distance_to(wearer.old_top) / torso))
     cover = mix(blur(wearer.lower_body, 0.7), cover * _below_waist(wearer), hidden)
     cover = np.maximum(cover, matte(wearer.lower_body, INSET * torso) * matte(wearer.trunk.covered & (shadow < 0.5)))
+    specks = (cover < 0.5) & ~large_pieces(cover < 0.5, SPECK * torso**2)
+    cover = np.maximum(cover, hidden * grow(specks, 2))
     return mix(colour, picture, blur(shrink(wearer.lower_body, 0.008 * torso), 1) * (1 - shadow)), cover
 
 
@@ -121,14 +126,15 @@ def _piece(wearer: Changing, below: Below, light: Light, is_outermost: bool) -> 
         creases, real = _relative(picture, known, CREASE * torso), distance_to(~known) / torso
         colour = carried[..., :3] * mix(_grain(picture, lit, torso), creases, smoothstep(0, DEEP_SHADOW, real)) - DARK
     # The real cloth has creases and seams of its own.
-    form = mix(rounded, brightness, smoothstep(0, DEEP_SHADOW, distance_to(known) / torso)) / carried[..., 3]
+    form = mix(rounded, brightness, smoothstep(0, DEEP_SHADOW, distance_to(below.cloth) / torso)) / carried[..., 3]
     closed = shrink(grow(cover > 0.5, SLIT * torso), SLIT * torso + 1)
     return shaded(colour.clip(0, 1), form.clip(*FORM)), matte(np.maximum(cover, closed), 1.3)
 
 
 def _relative(picture: Array, known: Array, size: float) -> Array:
-    """The details that are finer than `size` pixels, as ratios."""
-    return picture / np.maximum(local_mean(picture, known, size), DARK)
+    """The details that are finer than `size` pixels, as ratios. They are grey, as the old top tinted the cloth by it."""
+    grey = lightness(picture)
+    return np.dstack([grey / np.maximum(local_mean(grey, known, size), DARK)] * 3)
 
 
 def _has_motifs(picture: Array, known: Array, torso: float) -> bool:
@@ -157,10 +163,11 @@ def _grain(picture: Array, lit: Array, torso: float) -> Array:
     """Noise that is as strong as the cloth's weave, at each size."""
     rng, grain = np.random.default_rng(0), np.ones(lit.shape, np.float32)
     finer = np.log(lightness(picture))
+    most = MOST_GRAIN * torso / WORKING_TORSO  # from afar no weave shows, and what is fine is creases
     for size in np.maximum(np.array(GRAINS) * torso, [0.7, 1.4]):
         coarser = local_mean(finer, lit, size)
         cells = [max(int(side / (1.3 * size)), 2) for side in (lit.shape[0] / GRAIN_RUNS, lit.shape[1])]
         noise = cv2.resize(rng.standard_normal(cells, np.float32), lit.shape[::-1], interpolation=cv2.INTER_CUBIC)
         # The median leaves seams and creases out.
-        grain, finer = grain + min(1.5 * np.median(np.abs(finer - coarser)[lit]), MOST_GRAIN) * noise, coarser
+        grain, finer = grain + min(GRAIN_GAIN * np.median(np.abs(finer - coarser)[lit]), most) * noise, coarser
     return grain[..., None]
