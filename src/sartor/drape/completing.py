@@ -132,7 +132,7 @@ def _piece(wearer: Changing, below: Below, light: Light, is_outermost: bool) -> 
 
 
 def _relative(picture: Array, known: Array, size: float) -> Array:
-    """The details that are finer than `size` pixels, as ratios. They are grey, as the old top tinted the cloth by it."""
+    """The details that are finer than `size` pixels, as ratios. They are grey, as the old top tinted them."""
     grey = lightness(picture)
     return np.dstack([grey / np.maximum(local_mean(grey, known, size), DARK)] * 3)
 
