@@ -6,14 +6,16 @@ import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from sartor.arrays import Array, in_frame, pick
+from sartor.arrays import Array, in_frame, pick, unit
 from sartor.measure.scene import disc
 from sartor.perception.person import CLOTHES, Person
 from sartor.skeleton import SIDE_SIGN, SIDES, other_side
 
 LOST, DOUBTFUL, SURE = 0.22, 0.4, 0.6  # confidence in a joint
 GUESSED = 0.5
+UNSEEN = 0.12  # the share of a hand that shows
 # In torso lengths.
+LONGEST_FOREARM = 0.9
 BY_ELBOW = 0.25
 HAND_RADIUS = 0.05
 ONE_HAND, TO_HAND = 0.2, 0.72  # between two joints on the same hand, and from an elbow to its hand
@@ -32,9 +34,8 @@ def with_lost_joints_guessed(person: Person) -> Person:
     if under := folded_under(person):
         guesses = _folded(person, under)
     elif not (guesses := _to_spare_hand(person)):
-        guesses = {
-            name: guess for side in SIDES if _is_hidden(person, side) for name, guess in _behind(person, side).items()
-        }
+        for side in SIDES:
+            guesses |= _further_on(person, side) or (_behind(person, side) if _is_hidden(person, side) else {})
     return replace(
         person,
         skeleton=replace(
@@ -86,13 +87,32 @@ def _to_spare_hand(person: Person) -> Guesses:
     return {}
 
 
+def _further_on(person: Person, side: str) -> Guesses:
+    """A raised hand that was read on its own sleeve is at the first skin that the forearm points to."""
+    skeleton, depth = person.skeleton, person.depths[f"{side}_wrist"]
+    elbow, hand = skeleton[f"{side}_elbow"], skeleton[f"{side}_hand"]
+    if (
+        hand[1] > elbow[1]
+        or not in_frame(person.picture.shape, hand)
+        or hand_shows(person, side, "skin", "other") > UNSEEN
+    ):
+        return {}
+    way = unit(hand - elbow) * skeleton.torso
+    reaches = np.arange(np.linalg.norm(hand - elbow) / skeleton.torso, LONGEST_FOREARM, 0.02)
+    on_skin = pick(person.regions["skin"], elbow + reaches[:, None] * way)
+    if not on_skin.any():
+        return _behind(person, side)
+    wrist = elbow + reaches[on_skin.argmax()] * way
+    return {f"{side}_wrist": (wrist, depth), f"{side}_hand": (wrist + 2 * HAND_RADIUS * way, depth)}
+
+
 def _is_hidden(person: Person, side: str) -> bool:
     skeleton, other, confidence = person.skeleton, other_side(side), _hand_confidence(person, side)
     if not in_frame(person.picture.shape, skeleton[f"{side}_hand"]):
         return False
     ours, theirs = ([skeleton[f"{each}_{joint}"] for joint in ("wrist", "hand")] for each in (side, other))
     borrowed = cdist(ours, theirs).min() < 0.2 * skeleton.torso and confidence < person.confidence[f"{other}_wrist"]
-    unseen = hand_shows(person, side, "skin", "other") < 0.12
+    unseen = hand_shows(person, side, "skin", "other") < UNSEEN
     in_clothes = unseen and skeleton.locate(ours[0])[1] > 0.72 and hand_shows(person, side, *CLOTHES) > 0.5
     return bool(confidence <= LOST or (confidence < DOUBTFUL and (unseen or borrowed)) or in_clothes)
 

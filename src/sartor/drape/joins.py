@@ -32,6 +32,7 @@ ON_ARM, ON_HAND, ON_NECK = (0.03, 0.09), (0.008, 0.04), (0.006, 0.04)
 BOUNCE_REACH = 0.16
 SLANT = 0.1  # of an old cuff. Past it, cloth on the fitted arm is the torso's
 SHADE_REACH, LEAST_ARM = 0.22, 0.01  # the second is square
+EDGE = 0.025
 NOTCH = 0.09
 ROUNDING = 0.025  # of the step between a fitted arm's outline and the real one's
 SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be from the fitted one
@@ -39,6 +40,7 @@ FINGER = 0.026  # anything thinner on the fitted hand is left out
 ARM_STARTS = 0.15  # along the arm
 MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden hand and toward one that shows
 MOST_SHADE, MOST_LIGHT = 0.8, 0.04  # log ratios
+UNLIKE_SKIN = 0.06  # on a scale of 0 to 1
 VIVID = (0.2, 0.35)  # between a top's strongest channel and its weakest
 ODD_HUE, ODD_DARK = 0.3, -0.55  # log ratios to the painted skin: between two channels, and of the brightest
 
@@ -77,9 +79,22 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     zone = grow(wearer.old_top, 0.02 * torso) | ((near | limb.skin) & (over > 0))
     painted = (outline * smoothstep(end + 0.02, end, limb.along) * blur(zone, 1) * wearer.paintable).astype(np.float32)
     scraps = limb.skin & (over > 0.5) & near & ~grow(outline > 0.5, 1)
+    scraps |= _cloth_beside(wearer, limb, wrist)
     whole = np.maximum(painted, limb.skin & ~scraps)
     over = over * grow(limb.skin, 2) * np.where(near & (limb.along < end), 1, painted)
     return ArmJoin(painted, over, whole, scraps, _smooth_outline(wearer, limb, whole, wrist))
+
+
+def _cloth_beside(wearer: Changing, limb: Limb, wrist: float) -> Array:
+    """A sliver of the old top that peeps past an arm passes for skin. Its hue gives it away."""
+    picture, torso = wearer.person.picture, wearer.torso
+    inside = shrink(limb.skin, EDGE * torso)
+    odd = limb.skin & ~inside & (limb.along < wrist - SLANT) & grow(wearer.old_top, BOUNCE_REACH * torso)
+    if not odd.any():
+        return odd
+    off, usual = off_hue(picture[odd], picture[inside])
+    odd[odd] = strongest(np.abs(off) - 3 * usual) > UNLIKE_SKIN
+    return grow(shrink(odd, 1), 3) & limb.skin & ~shrink(limb.fitted, EDGE * torso / 2)
 
 
 def _smooth_outline(wearer: Changing, limb: Limb, arm: Array, wrist: float) -> Array:

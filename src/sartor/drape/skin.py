@@ -74,7 +74,7 @@ def _hosed(wearer: Changing, skin: Array, form: Array) -> Array:
 
 def _bones(wearer: Changing) -> Array:
     """The height of what shows through the skin, and the body's mesh is too smooth to have, in torso lengths."""
-    body, whole = wearer.body, wearer.whole
+    body, whole = wearer.body, wearer.trunk
     x, y, z = np.moveaxis(whole.spread(body.rest)[whole.covered], -1, 0)
     out, joint = np.abs(x), float(body.rest_marks["left_shoulder"][0])
     over_collarbone = np.interp(out / joint, [0, 0.1, 0.45, 0.95], [-0.035, -0.045, -0.068, -0.085]) - y
@@ -97,7 +97,12 @@ def _bones(wearer: Changing) -> Array:
 def _form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -> tuple[Array, Array, Array]:
     """Brightness, the highlights, and how flushed the skin is."""
     torso, whole = wearer.torso, wearer.whole
-    maps = extended(np.dstack([whole.spread(wearer.body.normals), whole.depth / torso]), whole.covered)
+    bare, armless = (
+        np.dstack([each.spread(wearer.body.normals), each.depth / torso]) for each in (whole, wearer.trunk)
+    )
+    # A fitted forearm is not quite where the real one is, and must leave no mark on the trunk.
+    forearms = np.any([limb.fitted & (limb.along > FROM_SHOULDER[1]) for limb in wearer.limbs.values()], 0)
+    maps = extended(np.where((forearms & wearer.trunk.covered)[..., None], armless, bare), whole.covered)
     normals, depth, heights = blur(maps[..., :3], 0.004 * torso), maps[..., 3], _bones(wearer)
     # Knees and muscles show by how the normals differ from those around them.
     relief = normals[..., 1] - local_mean(normals[..., 1], whole.covered, 0.03 * torso)
@@ -171,7 +176,7 @@ def _tone(wearer: Changing, light: Light, shading: Array) -> Array:
         usual = _less_ruddy(usual)
     # Jewellery and the old garment's shadow are no guide to the tone.
     ratio = np.log((tones[on_body] + 0.02) / (usual + 0.02))
-    on_body[on_body] = (ratio.min(-1) > -0.33) & (ratio.max(-1) < 0.45)
+    on_body[on_body] = (ratio.min(-1) > -0.33) & (ratio.max(-1) < 0.45) & (np.ptp(ratio, axis=-1) < 0.3)
     on_body = shrink(on_body, 2)
     if not on_body.any():
         return usual
