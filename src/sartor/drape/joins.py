@@ -40,7 +40,7 @@ FINGER = 0.026  # anything thinner on the fitted hand is left out
 ARM_STARTS = 0.15  # along the arm
 MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden hand and toward one that shows
 MOST_SHADE, MOST_LIGHT = 0.8, 0.04  # log ratios
-UNLIKE_SKIN = 0.06  # on a scale of 0 to 1
+UNLIKE_SKIN, LIKE_TOP = 0.06, 0.25  # on a scale of 0 to 1
 VIVID = (0.2, 0.35)  # between a top's strongest channel and its weakest
 ODD_HUE, ODD_DARK = 0.3, -0.55  # log ratios to the painted skin: between two channels, and of the brightest
 
@@ -93,8 +93,9 @@ def _cloth_beside(wearer: Changing, limb: Limb, wrist: float) -> Array:
     if not odd.any():
         return odd
     off, usual = off_hue(picture[odd], picture[inside])
-    odd[odd] = strongest(np.abs(off) - 3 * usual) > UNLIKE_SKIN
-    return grow(shrink(odd, 1), 3) & limb.skin & ~shrink(limb.fitted, EDGE * torso / 2)
+    like_top = strongest(np.abs(picture - local_mean(picture, wearer.old_top, BOUNCE_REACH * torso))[odd]) < LIKE_TOP
+    odd[odd] = like_top & (strongest(np.abs(off) - 3 * usual) > UNLIKE_SKIN)
+    return grow(shrink(odd, 1), 3) & limb.skin
 
 
 def _smooth_outline(wearer: Changing, limb: Limb, arm: Array, wrist: float) -> Array:
@@ -148,6 +149,7 @@ def neck_join(wearer: Changing, painted: Array) -> Array:
     odd = (
         ((strongest(ratio) + strongest(-ratio) > ODD_HUE) | (strongest(ratio) < ODD_DARK))
         & (away < 0.1)
+        & shrink(skin | wearer.old_top, 3)
         & skin
         & wearer.whole.covered
         & ~arms

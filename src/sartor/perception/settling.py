@@ -88,7 +88,9 @@ def _top_below_waistband(labels: Array, skeleton: Skeleton, across: Array, down:
     sleeves = grow(cv2.polylines(np.zeros(labels.shape, np.uint8), arms, False, 1) > 0, SLEEVE_REACH * torso)
     loose = top & ~sleeves & ~connected_to(top & ~sleeves, down < HIGHEST_WAIST[0])
     hanging = loose & ((labels == REGION["bottom"]).cumsum(0) > BELOW_WAISTBAND * torso)
-    hanging &= (np.abs(across) < HIPS[0]) & (down < HIPS[1])  # what hangs farther off is the tail of a coat
+    # What hangs farther off is the tail of a coat, unless the top ends well above it.
+    past_hem = down > down[top & ~loose].max(initial=0) + SLEEVE_REACH
+    hanging &= ((np.abs(across) < HIPS[0]) & (down < HIPS[1])) | past_hem
     pieces = numbered_pieces(loose)
     mostly = 2 * np.bincount(pieces[hanging], minlength=pieces.max() + 1) > np.bincount(pieces.ravel())
     return grow(mostly[pieces], 3)
