@@ -12,7 +12,7 @@ from sartor.perception.person import CLOTHES, Person
 from sartor.skeleton import SIDE_SIGN, SIDES, other_side
 
 LOST, DOUBTFUL, SURE = 0.22, 0.4, 0.6  # confidence in a joint
-GUESSED = 0.5
+GUESSED = 0.6
 UNSEEN = 0.12  # the share of a hand that shows
 # In torso lengths.
 LONGEST_FOREARM = 0.9
@@ -91,12 +91,11 @@ def _further_on(person: Person, side: str) -> Guesses:
     """A raised hand that was read on its own sleeve is at the first skin that the forearm points to."""
     skeleton, depth = person.skeleton, person.depths[f"{side}_wrist"]
     elbow, hand = skeleton[f"{side}_elbow"], skeleton[f"{side}_hand"]
-    if (
-        hand[1] > elbow[1]
-        or not in_frame(person.picture.shape, hand)
-        or hand_shows(person, side, "skin", "other") > UNSEEN
-    ):
+    if hand[1] > elbow[1] or not in_frame(person.picture.shape, hand):
         return {}
+    if hand_shows(person, side, "skin", "other") > UNSEEN:  # it is where it was read, however doubtfully
+        doubtful = [name for name in (f"{side}_wrist", f"{side}_hand") if person.confidence[name] < GUESSED]
+        return {} if _is_hidden(person, side) else {name: (skeleton[name], depth) for name in doubtful}
     way = unit(hand - elbow) * skeleton.torso
     reaches = np.arange(np.linalg.norm(hand - elbow) / skeleton.torso, LONGEST_FOREARM, 0.02)
     on_skin = pick(person.regions["skin"], elbow + reaches[:, None] * way)

@@ -14,6 +14,7 @@ from sartor.drape.outfit import sewn_outfit
 from sartor.drape.plan import Plan
 from sartor.drape.render import GarmentMesh
 from sartor.drape.sewing import Sewn
+from sartor.drape.skin import SKIN_SHADOW
 from sartor.drape.stage import Stage
 from sartor.drape.wearer import Wearer
 from sartor.skeleton import SIDES
@@ -53,6 +54,8 @@ def drape(photo: Array, stage: Stage, plans: Sequence[Plan]) -> Draped:
     rows = max(STRIP // area.shape[1], LEAST_ROWS)
     samples = int(np.clip(np.ceil(SMOOTH_TORSO / torso), 2, 3)) if torso < SMOOTH_TORSO else 1
 
+    shadow_hue = SKIN_SHADOW if wearer.change.bottom else np.float32(1)  # a long hem shades only legs
+
     def draw_strip(top: int) -> None:
         box = np.s_[top : min(top + rows, area.bottom), area.left : area.right]
         corner, before = np.array([area.left, top]), photo[box]
@@ -61,7 +64,7 @@ def drape(photo: Array, stage: Stage, plans: Sequence[Plan]) -> Draped:
         # With a row to spare above and below, for the blur.
         shape, start = (len(before) + 2, before.shape[1]), (corner - [0, 1] - view.corners[0]) * view.scale
         colour, brightness, cover = (each[1:-1] for each in mesh.paint(shape, 1 / view.scale, start, samples))
-        behind = mix(before / np.float32(255), fill[..., :3], fill[..., 3]) * (1 - by_cloth[..., None])
+        behind = mix(before / np.float32(255), fill[..., :3], fill[..., 3]) * (1 - by_cloth[..., None] * shadow_hue)
         dressed = mix(behind, shaded(stage.light.exposed(colour), brightness * (1 - on_cloth)), cover * showing)
         picture[box] = as_bytes(dressed)
         changed = np.maximum.reduce([fill[..., 3], cover * showing, by_cloth])

@@ -12,6 +12,7 @@ USUAL_SLOPE = np.array([0.0, -0.2])  # brightness for a unit of the normal's x a
 SLOPE_PRIOR = 0.06  # the weight of the usual light against what the skin shows
 TURN_AWAY = 0.23  # how much darker cloth is where it turns from the camera
 KEY_ASIDE, KEY_ABOVE = 0.13, 0.04  # how far the key light, which folds catch, lies beyond the mean of all light
+FROM_SKY, FROM_SIDES = 0.2, 0.35
 FAR_SIDE, DARKEST_FOLD = 3.0, 0.35
 CREASES = ((0.01, 17.0), (0.035, 6.5))  # widths in torso lengths, and darkening for each torso length sunk
 STUDIO_CONTRAST = 0.125  # the deviation of skin's log brightness under soft light
@@ -48,7 +49,9 @@ class Light:
         toward = (normals - unfolded)[..., :2] @ self._key
         # A fold's far side loses more light than its near side gains.
         folds = toward - FAR_SIDE * np.minimum(toward, 0) ** 2
-        return (self.on(unfolded) + np.maximum(folds, -DARKEST_FOLD)) * (
+        # Outdoors the sky lights what faces up, and little comes from the sides or the ground.
+        outdoors = max(self.hardness - 1.25, 0) * (FROM_SKY * unfolded[..., 1] + FROM_SIDES * unfolded[..., 0] ** 2)
+        return (self.on(unfolded) - outdoors + np.maximum(folds, -DARKEST_FOLD)) * (
             1 - self.hardness * np.clip(np.maximum(in_creases, 0.3 * in_creases), -0.05, DARKEST_FOLD)
         )
 
@@ -114,7 +117,7 @@ def estimate_light(wearer: Wearer) -> Light:
     white, black = np.quantile(lightness(person.picture[::4, ::4]), [0.99, 0.002])
     around = lightness(person.picture[::4, ::4][person.regions["background"][::4, ::4]])
     # A patch of sky is white in the dullest photo. A dark wall is no sign of one, if the person has highlights.
-    lit = max(np.quantile(around, 0.8) if around.size else 1, np.quantile(lightness(person.picture[on_body]), 0.97))
+    lit = max(np.quantile(around, 0.8) if around.size else 1, np.quantile(lightness(person.picture[on_body]), 0.9))
     white = min(white + 0.1, np.interp(lit, DIM_SCENE, [DIMMEST, 1]))
     return Light(slope, float(max(white, DIMMEST)), float(np.clip(black - 0.08, 0, 0.08)), hardness)
 
