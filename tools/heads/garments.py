@@ -5,10 +5,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, blur, mix, spread
+from sartor.arrays import Array, blur, distance_to, mix, resize, spread, tiled
 from sartor.figures.cuts import random_cut
 from sartor.figures.noise import photographed, plain_backdrop, random_crop, smooth_noise
-from sartor.figures.product_shots import LEFT_SLEEVE, RIGHT_SLEEVE, Shot, product_shot
+from sartor.figures.product_shots import LEFT_SLEEVE, RIGHT_SLEEVE, SIDE, Shot, product_shot
 from sartor.perception.layouts import GARMENT
 from tools.heads.example import SOME_GARMENT, Example, moved_points, placement, read_picture, warped
 from tools.heads.phone import KINDS
@@ -41,11 +41,20 @@ class Garments:
             rng, spread(read_picture(photo), blur(self._mask(photo), 4) < 0.01), SHAPE, rng.uniform(0.8, 1)
         )
 
+    def _cloth(self, rng: np.random.Generator) -> Array:
+        """The middle of a real garment, with its weave and its creases."""
+        photo = self.photos[rng.integers(len(self.photos))]
+        depth = distance_to(self._mask(photo) < 0.5)
+        (y, x), half = np.unravel_index(depth.argmax(), depth.shape), int(0.75 * depth.max())
+        square = read_picture(photo)[max(y - half, 0) : y + half, max(x - half, 0) : x + half]
+        return tiled(resize(square, (int(rng.uniform(0.3, 0.5) * SIDE),) * 2), (SIDE, SIDE))
+
     def _rendered(self, rng: np.random.Generator) -> Example:
-        flat, dress = rng.random() < 0.35, rng.random() < 0.06
+        flat, dress = rng.random() < 0.45, rng.random() < 0.08
         picture = read_picture(self.pictures[rng.integers(len(self.pictures))])[: int(rng.uniform(150, 400)), 90:280]
-        shot = product_shot(rng, random_cut(rng, flat, dress), flat, picture)
-        backdrop = self._floor(rng) if rng.random() < (0.7 if flat else 0.05) else plain_backdrop(rng, SHAPE)
+        cloth = self._cloth(rng) if rng.random() < (0.6 if flat else 0.3) else None
+        shot = product_shot(rng, random_cut(rng, flat, dress), flat, picture, cloth)
+        backdrop = self._floor(rng) if rng.random() < (0.85 if flat else 0.05) else plain_backdrop(rng, SHAPE)
         return self._staged(rng, shot, backdrop, "dress" if dress else "flat top" if flat else "top", 5 if flat else 1)
 
     def _real(self, rng: np.random.Generator) -> Example:

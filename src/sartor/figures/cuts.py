@@ -7,7 +7,13 @@ import numpy as np
 from sartor.arrays import Array, unit
 
 ARM = 1.05  # torso lengths from the shoulder's tip to the wrist
-STYLES = {"sleeved": 0.68, "sleeveless": 0.13, "straps": 0.12, "halter": 0.025, "bardot": 0.045}  # how often
+STYLES = {"sleeved": 0.645, "sleeveless": 0.13, "straps": 0.12, "halter": 0.025, "bardot": 0.08}  # how often
+COLLARS = {  # how often on a mannequin, and among the clothes that people photograph at home
+    "crew": (0.27, 0.23), "scoop": (0.16, 0.07), "vee": (0.22, 0.09), "boat": (0.05, 0.02),
+    "square": (0.03, 0.01), "high": (0.11, 0.08), "shirt": (0.12, 0.33), "hood": (0.04, 0.17),
+}  # fmt: skip
+FOLDED = 0.4  # how often a long sleeve that lies flat is bent at the elbow, over the front
+ON_HANGER = 0.25  # how often a flat top's sleeves hang straight down
 MIRROR = np.array([-1, 1])
 
 
@@ -29,11 +35,12 @@ def whole(half: Array) -> Array:
 class Sleeve:
     outline: Array
     cuff: Array  # its two corners
+    forearm: Array | None = None  # its outline, if it is folded over the front
 
 
 @dataclass(frozen=True)
 class Cut:
-    collar: str  # crew, scoop, vee, boat, square, high, shirt or hood
+    collar: str  # one of COLLARS
     front: Array
     back: Array
     neckline: Array
@@ -46,11 +53,13 @@ class Cut:
 def random_cut(rng: np.random.Generator, flat: bool, dress: bool, styles: dict[str, float] = STYLES) -> Cut:
     """`flat` garments lie on a table, and so are wider than those on an invisible mannequin."""
     style = str(rng.choice(list(styles), p=list(styles.values())))
-    collars = ["crew", "scoop", "vee", "boat", "square", "high", "shirt", "hood"]
-    collar = str(rng.choice(collars, p=[0.28, 0.17, 0.24, 0.05, 0.03, 0.11, 0.09, 0.03]))
+    collar = str(rng.choice(list(COLLARS), p=[often[flat] for often in COLLARS.values()]))
+    if flat and collar in ("shirt", "hood") and rng.random() < 0.8:
+        style = "sleeved"
     loose = rng.beta(1.3, 2.5)
     neck = np.array([rng.uniform(0.135, 0.16), rng.uniform(-0.17, -0.14)])
     tip = np.array([rng.uniform(0.36, 0.385) + 0.03 * loose + 0.02 * flat, rng.uniform(-0.075, -0.035)])
+    neck[1] -= flat * rng.uniform(0, 0.04)  # with no neck in it, a top is drawn up there
     armpit = np.array([0.295 + 0.1 * loose + 0.09 * flat, 0.26 + 0.14 * loose + 0.04 * flat + rng.normal(0, 0.015)])
     if style != "sleeved":
         armpit = np.array([rng.uniform(0.3, 0.34) + 0.06 * flat, rng.uniform(0.24, 0.33)])
@@ -81,7 +90,7 @@ def _neckline(rng: np.random.Generator, collar: str, end: Array) -> Array:
     """From the middle of the front up to `end`."""
     lowest = {
         "crew": (-0.07, 0.03), "scoop": (0.02, 0.2), "vee": (0.04, 0.3), "boat": (-0.08, 0.0),
-        "square": (0.08, 0.2), "shirt": (-0.05, 0.17), "hood": (-0.07, 0.03),
+        "square": (0.08, 0.2), "shirt": (-0.1, 0.17), "hood": (-0.07, 0.03),
     }  # fmt: skip
     depth = max(rng.uniform(*lowest[collar]), end[1] + 0.02)
     if collar in ("vee", "shirt"):
@@ -101,8 +110,9 @@ def _yoke(
 
     if style == "bardot":
         end = np.array([tip[0] + 0.01, rng.uniform(0.03, 0.14)])
-        line = curve((0, end[1] + rng.uniform(0, 0.06)), (0.2, end[1] + 0.03), end)
-        return line, curve((0, end[1] - rng.uniform(0, 0.02)), end), end[None], curve(end, armpit)
+        dip = rng.uniform(-0.03, 0.06)
+        line = curve((0, end[1] + dip), (0.2, end[1] + dip), end)
+        return line, curve((0, end[1] + min(dip, 0) - rng.uniform(0, 0.02)), end), end[None], curve(end, armpit)
     if style == "straps":
         top, width = on_shoulder(rng.uniform(0.25, 0.65)), rng.uniform(0.007, 0.026) if rng.random() < 0.7 else 0.06
         peak = np.array([top[0] - rng.uniform(0, 0.04), rng.uniform(0.04, 0.17)])
@@ -125,7 +135,8 @@ def _yoke(
     else:
         wide = {"crew": (-0.02, 0.2), "scoop": (0.1, 0.45), "vee": (0, 0.4), "boat": (0.4, 0.7), "square": (0.2, 0.5)}
         start = on_shoulder(rng.uniform(*wide.get(collar, (-0.1, 0.0))))
-        rim = start - [0.01, 0.04] if collar in ("shirt", "hood") else start
+        stand = {"shirt": (rng.uniform(0.01, 0.06), rng.uniform(0.03, 0.13)), "hood": (0.01, 0.04)}
+        rim = start - stand.get(collar, (0, 0))
         line = _neckline(rng, collar, rim)
         dip = (
             -0.015
@@ -149,10 +160,14 @@ def _yoke(
 
 
 def _sleeves(rng: np.random.Generator, armhole: Array, flat: bool, loose: float) -> tuple[Sleeve, ...]:
-    low, high = [(0.1, 0.22), (0.22, 0.45), (0.45, 0.8), (0.95, 1.15)][rng.choice(4, p=[0.12, 0.38, 0.13, 0.37])]
+    often = [0.08, 0.3, 0.07, 0.55] if flat else [0.12, 0.38, 0.13, 0.37]
+    low, high = [(0.1, 0.22), (0.22, 0.45), (0.45, 0.8), (0.95, 1.15)][rng.choice(4, p=often)]
     length = ARM * rng.uniform(low, high)
     spread = rng.uniform(14, 36) if length < 0.5 else rng.uniform(6, 20) + 4 * loose
-    spread += rng.exponential(14) * flat
+    folds = flat and length > 0.9 and rng.random() < FOLDED
+    spread += rng.exponential(14) * flat * (not folds)
+    if flat and not folds and rng.random() < ON_HANGER:
+        spread = rng.uniform(3, 12)
     girth = 0.165 + 0.07 * loose + rng.exponential(0.015) + 0.07 * flat
     taper, puff = rng.uniform(0.5, 0.75) if rng.random() < 0.85 else rng.uniform(0.8, 1.4), rng.random() < 0.12
     bend = rng.uniform(0.6, 1.25) * spread * (0.4 if flat else 1)
@@ -171,5 +186,21 @@ def _sleeves(rng: np.random.Generator, armhole: Array, flat: bool, loose: float)
         end = below[-1] if len(below) else armhole[np.argmin(np.linalg.norm(armhole - inner[-1] - [0, 0.04], axis=1))]
         under = np.concatenate([below[::-1], armhole[::-1] if len(below) else armhole[armhole[:, 1] <= end[1]][::-1]])
         cap = curve(top, top + 0.04 * unit(np.array([1, 0.4])), outer[3])
-        sleeves.append(Sleeve(np.concatenate([cap, outer[4:], under]) * mirror, np.array([outer[-1], end]) * mirror))
+        if folds and rng.random() < 0.75:
+            sleeves.append(_folded(rng, np.concatenate([cap, outer[4:7]]), armhole, widths[-1], length / 2, mirror))
+        else:
+            outline = np.concatenate([cap, outer[4:], under])
+            sleeves.append(Sleeve(outline * mirror, np.array([outer[-1], end]) * mirror))
     return tuple(sleeves)
+
+
+def _folded(rng: np.random.Generator, outer: Array, armhole: Array, cuff: float, reach: float, mirror: Array) -> Sleeve:
+    """A sleeve whose `outer` edge ends at the elbow, from where the forearm lies across the front."""
+    angle = np.radians(rng.uniform(-15, 60))
+    along, across = np.array([-np.cos(angle), np.sin(angle)]), np.array([np.sin(angle), np.cos(angle)])
+    elbow = outer[-1] + [-0.03, 0.1]
+    crook = elbow - 0.2 * unit(across + np.array([1, 0]))
+    corners = elbow + reach * along - np.outer([0, cuff], across)
+    bent = np.concatenate([curve(outer[-1], elbow + 0.04, elbow + 0.1 * along), corners, [crook]])
+    outline = np.concatenate([outer, bent, armhole[::-1]])
+    return Sleeve(outline * mirror, corners * mirror, bent * mirror)

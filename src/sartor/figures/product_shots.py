@@ -26,7 +26,7 @@ class Shot:
 class _Canvas:
     def __init__(self, rng: np.random.Generator, cut: Cut) -> None:
         outline = np.concatenate([cut.front, cut.back, *(sleeve.outline for sleeve in cut.sleeves)])
-        low, high = outline.min(0) - [0, 0.3 * (cut.collar == "hood")], outline.max(0)
+        low, high = outline.min(0) - [0, 0.5 * (cut.collar == "hood")], outline.max(0)
         self.scale = 0.86 * SIDE / (high - low).max()
         self.origin = SIDE / 2 - self.scale * (low + high) / 2
         self.rng, self.shape = rng, (SIDE, SIDE)
@@ -65,24 +65,32 @@ class _Canvas:
             smooth_noise(rng, self.shape, rng.uniform(0.08, 0.25) * self.scale, rng.uniform(1, 3 if flat else 7))
         )
         folds = np.gradient(blur(ridges, rng.uniform(1.5, 5)), axis=1)
-        folds *= rng.uniform(0.005, 0.05) / folds.std() * np.clip(1 + smooth_noise(rng, self.shape, 150), 0, 2)
+        folds *= (
+            rng.uniform(0.005, 0.1 if flat else 0.05)
+            / folds.std()
+            * np.clip(1 + smooth_noise(rng, self.shape, 150), 0, 2)
+        )
         light = folds - rim * rng.uniform(0, 0.08 if flat else 0.2) + 0.025 * smooth_noise(rng, self.shape, 120)
         return np.asarray(cloth + (0.85 * cloth + 0.08) * light[..., None], np.float32)
 
 
-def product_shot(rng: np.random.Generator, cut: Cut, flat: bool, picture: Array) -> Shot:
-    """`picture` may be printed on the chest."""
+def product_shot(rng: np.random.Generator, cut: Cut, flat: bool, picture: Array, cloth: Array | None = None) -> Shot:
+    """`picture` may be printed on the chest. `cloth` is a square of SIDE pixels; without it, one is made up."""
     canvas = _Canvas(rng, cut)
-    cloth = fabric(rng, canvas.shape, canvas.scale)
+    cloth = fabric(rng, canvas.shape, canvas.scale) if cloth is None else cloth
     if rng.random() < 0.15:  # plain white and plain black hide their edges best
         cloth = np.full_like(cloth, rng.uniform(0.92, 0.98) if rng.random() < 0.5 else rng.uniform(0.06, 0.13))
-    trim = np.full_like(cloth, dye(rng)) if rng.random() < 0.18 else np.roll(cloth, 5, 0) * rng.uniform(0.9, 1.06)
+    trim = np.roll(cloth, 5, 0) * rng.uniform(0.9, 1.06)
     band = rng.uniform(0.02, 0.085) if rng.random() < 0.8 else 0.008
+    if rng.random() < (0.5 if cut.collar == "crew" else 0.25):
+        trim, band = np.full_like(cloth, dye(rng)), rng.uniform(0.04, 0.12)
     front = canvas.area(cut.front)
-    _back(canvas, cut, cloth, trim, band)
+    if cut.collar == "hood":
+        _hood(canvas, cut, cloth, trim, flat)
+    _back(canvas, cut, cloth, trim, band, flat)
 
-    sleeves_behind = rng.random() < 0.6
-    sleeve_cloth = trim if rng.random() < 0.4 else np.roll(cloth, rng.integers(40), 0)
+    sleeves_behind = rng.random() < 0.6 and all(sleeve.forearm is None for sleeve in cut.sleeves)
+    sleeve_cloth = trim if rng.random() < 0.3 else np.roll(cloth, rng.integers(40), 0)
     if sleeves_behind:
         _sleeves(canvas, cut, sleeve_cloth, trim, flat)
     face = cloth
@@ -108,19 +116,33 @@ def product_shot(rng: np.random.Generator, cut: Cut, flat: bool, picture: Array)
     return _rumpled(canvas, cut, flat)
 
 
-def _back(canvas: _Canvas, cut: Cut, cloth: Array, trim: Array, band: float) -> None:
+def _hood(canvas: _Canvas, cut: Cut, cloth: Array, trim: Array, flat: bool) -> None:
+    """All of it counts as the inside, since none of it is worn as it lies."""
+    rng, neck = canvas.rng, cut.wearer["neck"]
+    top, width = neck[1] - (rng.uniform(0.2, 0.48) if flat else rng.uniform(0.1, 0.3)), rng.uniform(0.17, 0.32)
+    half = curve((0, top), (rng.uniform(0.3, 1.2) * width, top), (1.4 * width, neck[1] - 0.08), neck + 0.02, (0, 0))
+    hood = whole(half)
+    hood[:, 0] += rng.normal(0, 0.15 * flat) * np.minimum(hood[:, 1] - neck[1], 0)
+    mask = canvas.area(hood)
+    canvas.lay(mask, canvas.lit(np.roll(cloth, 60, 0), mask, flat), INSIDE)
+    opening = canvas.area((hood - [0, -0.08]) * [rng.uniform(0.2, 0.8), rng.uniform(0.6, 0.92)] + [0, -0.08])
+    canvas.lay(opening, canvas.lit(trim, opening, flat), INSIDE)
+    canvas.darken(opening * (1.3 - blur(opening, 8)), rng.uniform(0.1, 0.7))
+
+
+def _back(canvas: _Canvas, cut: Cut, cloth: Array, trim: Array, band: float, flat: bool) -> None:
     rng, back = canvas.rng, canvas.area(cut.back)
-    if cut.collar == "hood":
-        hood = whole(curve((0, -0.2 - rng.uniform(0.05, 0.27)), (0.25, -0.45), (0.27, -0.12), (0, 0.02)))
-        canvas.lay(canvas.area(hood), cloth, INSIDE)
-        canvas.darken(blur(canvas.area((hood - [0, -0.15]) * 0.7 + [0, -0.15]), 4), rng.uniform(0.1, 0.5))
+    if cut.collar == "shirt":
+        band = rng.uniform(0.08, 0.22)
     lining = np.roll(cloth, 17, 1)
     lining = mix(lining, dye(rng) if rng.random() < 0.15 else lining.mean((0, 1)) + 0.08, np.array(rng.random() ** 3))
     if rng.random() < 0.15:  # a printed yoke lining, or lace
         lining = mix(lining, dye(rng), smoothstep(-0.2, 0.3, smooth_noise(rng, canvas.shape, rng.uniform(3, 9))))
-    tape = canvas.stroke(cut.back_neckline, band)
-    lining = mix(lining * rng.uniform(0.78, 1.05), trim * rng.uniform(0.85, 1.02), tape)
+    tape = canvas.stroke(cut.back_neckline, band * rng.choice([1, 1.5, 4], p=[0.6, 0.2, 0.2]))
+    lining = mix(lining * rng.uniform(0.5 if flat else 0.78, 1.05), trim * rng.uniform(0.85, 1.02), tape)
     canvas.lay(back, lining, INSIDE)
+    if cut.collar == "hood":
+        return
     canvas.darken(4 * tape * (1 - tape), rng.uniform(0, 0.3))
     if rng.random() < 0.6:
         top = cut.back_neckline[len(cut.back_neckline) // 2, 1] + band / 2
@@ -134,12 +156,16 @@ def _sleeves(canvas: _Canvas, cut: Cut, cloth: Array, trim: Array, flat: bool) -
     for sleeve, region in zip(cut.sleeves, (LEFT_SLEEVE, RIGHT_SLEEVE), strict=False):
         mask = canvas.area(sleeve.outline)
         canvas.lay(mask, canvas.lit(mix(cloth, trim, canvas.stroke(sleeve.cuff, cuff)), mask, flat), region, shadow / 2)
+        if sleeve.forearm is not None:
+            forearm = canvas.area(sleeve.forearm)
+            fallen = np.roll(blur(forearm, canvas.rng.uniform(1.5, 5)), canvas.rng.integers(-4, 7), 0)
+            canvas.darken(fallen * (1 - mask), canvas.rng.uniform(0.3, 0.8))
 
 
 def _details(canvas: _Canvas, cut: Cut, cloth: Array, trim: Array, front: Array) -> None:
     """Collars, plackets, yokes and lace: things on the front that must not be taken for its edge."""
     rng = canvas.rng
-    throat, rim = cut.neckline[len(cut.neckline) // 2], cut.neckline[-1]
+    throat = cut.neckline[len(cut.neckline) // 2]
     if rng.random() < 0.12:
         depth = rng.uniform(0.1, 0.3)
         yoke = whole(curve((0, throat[1] + depth), (0.4, throat[1] + rng.uniform(-0.4, depth)), (0.5, -0.4)))
@@ -153,13 +179,22 @@ def _details(canvas: _Canvas, cut: Cut, cloth: Array, trim: Array, front: Array)
         for y in np.arange(throat[1] + 0.04, end, rng.uniform(0.1, 0.18)):
             canvas.lay(canvas.stroke(np.array([[0, y], [0, y]]), 0.024) * front, button, FRONT)
     if cut.collar == "shirt":
-        point = np.array([rng.uniform(0.09, 0.17), throat[1] / 2 + rng.uniform(0.03, 0.09)])
-        wing = np.array([rim, rim + np.array([0.045, 0.055]), point, cut.neckline[len(cut.neckline) * 5 // 8]])
-        for mirror in (1, MIRROR):
-            canvas.lay(canvas.area(wing * mirror), trim if rng.random() < 0.5 else cloth, FRONT, rng.uniform(0.2, 0.6))
+        _wings(canvas, cut, trim if rng.random() < 0.8 else cloth)
     if cut.collar == "high":
         seam = whole(curve((0, -0.09), (0.1, -0.09), cut.wearer["neck"]))
         canvas.darken(blur(canvas.stroke(seam, 0.006), 1) * front, rng.uniform(0.05, 0.4))
+
+
+def _wings(canvas: _Canvas, cut: Cut, cloth: Array) -> None:
+    """A turned-down collar, from a shirt's to a coat's."""
+    rng, edge = canvas.rng, cut.neckline[len(cut.neckline) // 2 :]
+    breadth, shadow = rng.exponential(0.025), rng.uniform(0.2, 0.7)
+    edge = edge[rng.integers(5) :]
+    for mirror in (1, MIRROR):
+        point = np.array([rng.uniform(0.1, 0.16) + breadth, 0.6 * edge[0, 1] + rng.uniform(0.04, 0.08) + breadth])
+        fall = curve(edge[-1], edge[-1] + [0.03, 0], cut.wearer["neck"] + [0.04 + breadth, 0.02])
+        wing = canvas.area(np.concatenate([edge, fall, [point]]) * mirror)
+        canvas.lay(wing, np.rot90(cloth) * rng.uniform(0.92, 1.08), FRONT, shadow)
 
 
 def _hanger(canvas: _Canvas, cut: Cut) -> None:
