@@ -10,6 +10,7 @@ from sartor.arrays import (
     as_bytes,
     blur,
     connected_to,
+    distance_to,
     extended,
     grow,
     in_frame,
@@ -22,6 +23,7 @@ from sartor.arrays import (
     smoothstep,
     spread,
     strongest,
+    tiled,
     unit,
 )
 from sartor.body.raster import rasterise
@@ -48,6 +50,7 @@ MOST_LOOSE = {"top": 0.12, "dress": 0.3}
 MOST_LOOSE_SLEEVE = 0.06
 SHADOW_RIM = 0.03  # round an arm or hair, where the cloth is in their shadow
 STRAP, SHOULDER_TOP = 0.02, -0.08  # the width of a thin one, and the level up to which it is sought
+ARMHOLE = (0.34, 0.27)  # the outer end of the deepest one
 HELD_UP = 0.03  # cloth that rises above this level must have straps
 STRAP_CONTRAST, PLAIN = 0.12, 0.13  # on a scale of 0 to 1
 SHADOW = (0.06, 0.4)  # how much darker one is, on the same scale
@@ -57,7 +60,11 @@ GATHERS, ARMPIT_SHADOW = 0.08, 0.075  # above a waistband and round an armpit, w
 MOTIF = (0.3, 0.25)  # the level and the half width of one on the chest
 FACING = -0.25  # the z of a normal: cloth that is turned further away is too foreshortened to use
 LEAST_SLEEVE = 0.06  # of the arm
-MOSTLY_PLAIN = 0.78  # of the cloth
+MOSTLY_PLAIN, UNMARKED = 0.78, 0.3  # of the cloth
+PRINT_GAP = 0.06  # no part of a print is further than this from its marks
+WEAVE = 0.005  # the coarsest detail that made-up cloth gets
+SEAM_ALLOWANCE, SEAM_SHADE = 0.035, 0.08  # a seam's distance from the edge, and the share of light that it loses
+MOST_TWIST = 0.07  # how far the middle of a neckline may lie from that of the fitted body
 MOSTLY_SEEN = 0.7  # of the other sleeve: one that shows less is made as its mirror image
 
 
@@ -72,23 +79,48 @@ class _Part:
     def filled(self, sheet: Sheet) -> Array:
         """Its colour, with what was hidden made up. On plain cloth, a copied crease or motif would show."""
         known = self.clean if self.clean.sum() > 0.05 * self.cloth.sum() else self.cloth
-        if known.any():
-            off = self.colour - np.median(self.colour[known], 0)
-            plain = known & (strongest(np.abs(off)) < PLAIN)
-            off_chest = np.hypot(sheet.x, (sheet.y[:, None] - MOTIF[0]) / 1.5) > MOTIF[1]
-            if any((plain & part).sum() > MOSTLY_PLAIN * (known & part).sum() for part in (known, off_chest)):
-                odd = known & ~plain  # a scrap of it at the edge of what shows is an arm, or an arm's shadow
-                shadows = known & (strongest(off) < -SHADOW[0]) & (strongest(-off) < SHADOW[1])
-                shadows = grow(shrink(shadows, 0.006 * sheet.density), 0.006 * sheet.density + 2)
-                scraps = connected_to(shadows | (odd & ~large_pieces(odd, SCRAP * sheet.density**2)), grow(~known, 2))
-                known = known & ~grow(scraps, 0.02 * sheet.density)
-                plain = plain & known if (plain & known).any() else plain
-                smooth = spread(local_mean(self.colour, plain, 0.03 * sheet.density), plain)
-                return mix(smooth, self.colour, smoothstep(0.5, 1, blur(known, 0.006 * sheet.density)))
-        return Panel.cut(sheet, self.colour, self.cloth, known).colour
+        off = self.colour - (np.median(self.colour[known], 0) if known.any() else 0)
+        plain = known & (strongest(np.abs(off)) < PLAIN)
+        if not _is_plain(plain, known, sheet):
+            return Panel.cut(sheet, self.colour, self.cloth, known).colour
+        odd = known & ~plain  # a scrap of it at the edge of what shows is an arm, or an arm's shadow
+        shadows = known & (strongest(off) < -SHADOW[0]) & (strongest(-off) < SHADOW[1])
+        shadows = grow(shrink(shadows, 0.006 * sheet.density), 0.006 * sheet.density + 2)
+        scraps = connected_to(shadows | (odd & ~large_pieces(odd, SCRAP * sheet.density**2)), grow(~known, 2))
+        known = known & ~grow(scraps, 0.02 * sheet.density)
+        plain = plain & known if (plain & known).any() else plain
+        smooth = spread(local_mean(self.colour, plain, 0.03 * sheet.density), plain)
+        made_up = smooth + _weave(self.colour, plain, sheet) - smooth * SEAM_SHADE * _stitching(self.cloth, sheet)
+        return mix(made_up, self.colour, smoothstep(0.5, 1, blur(known, 0.006 * sheet.density)))
 
     def mirrored(self) -> "_Part":
         return _Part(self.colour[:, ::-1], self.cloth[:, ::-1], self.clean[:, ::-1])
+
+
+def _is_plain(plain: Array, known: Array, sheet: Sheet) -> bool:
+    """But for a motif on the chest. A sparse print leaves most of the cloth plain too, but is never far away."""
+    far_from_marks = known & ~grow(shrink(known, 0.02 * sheet.density) & ~plain, PRINT_GAP * sheet.density)
+    off_chest = np.hypot(sheet.x, (sheet.y[:, None] - MOTIF[0]) / 1.5) > MOTIF[1]
+    return any(
+        (plain & part).sum() > MOSTLY_PLAIN * (known & part).sum()
+        and (far_from_marks & part).sum() > UNMARKED * (known & part).sum()
+        for part in (known, off_chest)
+    )
+
+
+def _weave(colour: Array, plain: Array, sheet: Sheet) -> Array:
+    """The fine detail of the largest square of plain cloth, laid over the whole sheet."""
+    depth = distance_to(~np.pad(plain, 1))[1:-1, 1:-1]
+    (row, column), half = np.unravel_index(depth.argmax(), depth.shape), int(0.7 * depth.max())
+    square = colour[row - half : row + half + 1, column - half : column + half + 1]
+    return tiled(square - blur(square, WEAVE * sheet.density), sheet.shape)
+
+
+def _stitching(cloth: Array, sheet: Sheet) -> Array:
+    """A line inside the upper and the lower edge."""
+    step = round(SEAM_ALLOWANCE * sheet.density)
+    inner = blur(np.roll(cloth, step, 0) & np.roll(cloth, -step, 0), 0.002 * sheet.density)
+    return (4 * inner * (1 - inner) * shrink(cloth, step / 2))[..., None]
 
 
 def worn_garment(photo: Photo, wearer: Wearer, named: str | None) -> Garment:
@@ -263,6 +295,7 @@ class _Unposing:
         most = MOST_LOOSE["dress" if self.kind == "dress" else "top"]
         resting, posed = self._loosened(tube, on_trunk(self.body, tube), self.cloth & ~hidden, most)
         on_tube, source, facing, _ = self._sources(resting, posed, tube)
+        source = self._centred(source, hidden)
 
         def there(mask: Array) -> Array:
             return remap(blur(mask, 1.0), source) > 0.5
@@ -283,6 +316,22 @@ class _Unposing:
         half_width = float(np.interp(ARMPIT + 0.03, tube.levels, resting[..., 0].max(1)))
         return replace(part, clean=part.clean & (facing < FACING)), half_width
 
+    def _centred(self, source: Array, hidden: Array) -> Array:
+        """The body's turn is only roughly known. The front is slid round it until the neckline is in the middle."""
+        sheet, regions = self.sheet, self.wearer.person.regions
+        yoke = source[sheet.row(NECK_BASE + 0.05) : sheet.row(ARMPIT) : 2]
+        cloth, skin = (pick(mask & ~hidden, yoke) for mask in (self.cloth, regions["skin"]))
+        middle, half, most = int(sheet.pixels(np.zeros(2))[0]), int(0.2 * sheet.density), MOST_TWIST * sheet.density
+
+        def mismatch(shift: int) -> float:
+            span = np.s_[:, middle + shift - half : middle + shift + half + 1]
+            return float((cloth[span] & skin[span][:, ::-1]).mean() + 0.015 * abs(shift) / most)
+
+        points = sheet.points.copy()
+        shift = min(range(-int(most), int(most), 2), key=mismatch) / sheet.density
+        points[..., 0] += shift * smoothstep(0.42, 0.12, np.abs(sheet.x)) * smoothstep(0.9, 0.3, sheet.y)[:, None]
+        return remap(source, sheet.pixels(points))
+
     def _tidied(self, cloth: Array, known: Array) -> Array:
         """One piece, between an upper edge that is alike on both sides and a level hem."""
         sheet, y = self.sheet, self.sheet.y[:, None]
@@ -294,7 +343,10 @@ class _Unposing:
         half = top[len(top) // 2 :]
         peak = int(half[: int(0.32 * sheet.density)].argmin())
         half = np.concatenate([np.minimum.accumulate(half[:peak]), np.maximum.accumulate(half[peak:])])
-        top = np.interp(np.abs(sheet.x), sheet.x[len(top) // 2 :], half)
+        x = sheet.x[len(top) // 2 :]
+        outward = ((x - x[peak] - STRAP) / max(ARMHOLE[0] - x[peak], 0.05)).clip(0, 1)
+        half = np.where(x > x[peak], np.minimum(half, mix(half[peak], ARMHOLE[1], np.sqrt(outward))), half)
+        top = np.interp(np.abs(sheet.x), x, half)
         top = gaussian_filter1d(median_filter(top, int(0.02 * sheet.density)), 0.008 * sheet.density)
         # The hem lay as it was tucked or pulled, so it is cut above that.
         ends = sheet.y[(np.where(cloth, 1, -1) * (y > 0.3)).cumsum(0).argmax(0)][np.abs(sheet.x) < 0.24]
