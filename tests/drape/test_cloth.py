@@ -64,3 +64,9 @@ def test_a_ring_unrolls_to_its_width_or_to_half_its_girth():
     ring = rings(np.ones((1, len(DIRECTIONS))), 64)
     assert np.ptp(unrolled(ring, 0)) == pytest.approx(2, abs=0.02)
     assert np.ptp(unrolled(ring, 1)) == pytest.approx(np.pi, abs=0.03)
+
+
+def test_a_lengthened_print_is_repeated_and_not_mirrored():
+    after = with_length(panel(lambda x, y: (x + y) % 0.1 < 0.05), 0.2, (1, 1), 0.8)
+    red = after.colour[after.sheet.row(0.3) : after.sheet.row(1.6), :, 1] < 0.5
+    assert (red[5:, :-5] == red[:-5, 5:]).mean() > 0.95

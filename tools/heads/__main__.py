@@ -8,7 +8,7 @@ import typer
 from sartor.perception.layouts import GARMENT, PERSON
 from tools.heads.figures import Figures
 from tools.heads.garments import Garments
-from tools.heads.kinds import fit_kinds, summaries
+from tools.heads.kinds import fit_kinds, seen_garments
 from tools.heads.people import People
 from tools.heads.phone import cut_out_all
 from tools.heads.store import write_examples
@@ -48,8 +48,8 @@ def garments(street: Street, phone: Phone, work: Work, count: int = 3000, first:
 
 @app.command()
 def kinds(phone: Phone, weights: Path) -> None:
-    """Train the layer that tells the kinds of garment apart. It reads through the garment head, so it comes last."""
-    fit_kinds(summaries(phone), weights)
+    """Train the layers that tell a garment's kind and collar. They read through the garment head, so they come last."""
+    fit_kinds(seen_garments(phone), weights)
 
 
 @app.command()

@@ -21,17 +21,17 @@ from sartor.arrays import (
     smoothstep,
     strongest,
 )
+from sartor.drape.collars import collar_pairs, round_the_neck
 from sartor.drape.light import shaded
-from sartor.drape.mending import even_hem, even_neckline, whole_straps
+from sartor.drape.mending import even_hem, even_neckline, whole_shoulders, whole_straps
 from sartor.drape.panel import Panel, Sheet
-from sartor.drape.pattern import RIDGE_SLACK, SHEET, Pattern, opened_neck
+from sartor.drape.pattern import INSET, RIDGE_SLACK, SHEET, Pattern, opened_neck
 from sartor.drape.sleeve_outline import SleeveOutline
 from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube, ridge_level
 from sartor.perception.garment import Garment
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 # In torso lengths.
-INSET = 0.008  # a seam is taken this far inside the photo's outline, where no backdrop shows
 FRINGE = 0.007  # of a cut-out, which the backdrop has tinted
 NECK_CURVE = 0.035  # from the side of the neck to where the shoulder starts
 LIT_EDGE = 0.022  # of the sides, which the backdrop lights
@@ -42,7 +42,9 @@ SLEEVE_TOP = -0.14
 MOST_WIDENING = 1.5
 SAME_CLOTH = 0.14  # between two mean colours, on a scale of 0 to 1
 UNEVEN_LIGHT = 0.4  # log ratio
-OWN_WRINKLES, IRONED = 0.55, 0.3  # the share of wrinkles that is added again, or taken out
+CREASE_WIDTHS = (0.006, 0.05)  # torso lengths
+OTHER_HUE, SHARP_EDGE, DEEPEST_CREASE = 0.05, 0.06, 0.22  # log ratios, beyond which a mark is printed or sewn
+OWN_WRINKLES, IRONED = 0.55, 0.6  # the share of wrinkles that is added again, or taken out
 PRINT_CONTRAST = 0.06  # what is stronger than this is a print, not a wrinkle
 RIDGE_SHARES = np.linspace(0, 1, 6)
 
@@ -76,6 +78,7 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     hem = np.interp(source[..., 0], SHEET.x, maximum_filter1d(pattern.bottom, 5))
     cloth &= (y < armpit) | (source[..., 1] < hem + 0.01)
     cloth = even_hem(even_neckline(opened_neck(cloth, sheet), sheet, tube), sheet)
+    cloth = round_the_neck(whole_shoulders(cloth, sheet, tube) if pattern.sleeves else cloth, sheet, tube, pattern)
     # Seams are closed: the outline's small dents must not open holes in them.
     reach = int(0.03 * density)
     sideways = cv2.dilate(cloth.astype(np.uint8), np.ones((1, 2 * reach + 1), np.uint8)) > 0
@@ -86,10 +89,10 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     )
     cover = blur(cloth | seams, 0.0025 * density)
     # Below the armpit, a sleeve that lies over the side is no part of the front.
-    foreign = pattern.chance_at(source, "background") + (y > armpit) * pattern.chance_at(
-        source, "left_sleeve", "right_sleeve"
-    )
-    clean = clean_part(cloth & ~made_up & (foreign < 0.5) & ~pattern.in_armpit(source, colour), chance, density)
+    sleeves = (y > armpit) & (pattern.chance_at(source, "left_sleeve", "right_sleeve") > 0.5)
+    foreign = pattern.chance_at(source, "background", *["inside"] * (not pattern.has_hood)) > 0.5
+    foreign |= grow(sleeves, SEAM_DOUBT * density) if pattern.folded else sleeves
+    clean = clean_part(cloth & ~made_up & ~foreign & ~pattern.in_armpit(source, colour), chance, density)
     return evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.colour, pattern.garment)
 
 
@@ -98,17 +101,40 @@ def evenly_lit(panel: Panel, colour: Array, garment: Garment) -> Panel:
 
     A garment on a floor or a bed has too many. It, or a worn one, is lit by a light that the wearer is not in.
     """
+    density = panel.sheet.density
+    lit = (
+        panel.colour * np.exp(-IRONED * _creases(panel))
+        if garment.lies_flat
+        else shaded(panel.colour, _wrinkles(panel))
+    )
+    if garment.is_pressed:
+        return replace(panel, colour=lit)
+
+    def same_cloth(ratio: Array, most: float) -> Array:
+        """A larger difference is another colour of cloth."""
+        return 1 / (1 + (strongest(np.abs(ratio)) / most) ** 4)
+
+    usual = (colour + 0.02).astype(np.float32)
+    unprinted = panel.cover * (same_cloth(np.log(usual / (lit.clip(0) + 0.02)), 1.3 * UNEVEN_LIGHT) + 0.02)
+    ratio = np.log(usual / (local_mean(lit.clip(0), unprinted, 0.08 * density) + 0.02))
+    return replace(panel, colour=lit * np.exp(0.8 * ratio * same_cloth(ratio, UNEVEN_LIGHT)[..., None]))
+
+
+def _wrinkles(panel: Panel) -> Array:
     grey, density = lightness(panel.colour), panel.sheet.density
     around = blur(grey, 0.025 * density)
     wrinkles = (blur(grey, 0.003 * density) - around) / (around + 0.1)
-    wrinkles /= 1 + blur(np.square(wrinkles / PRINT_CONTRAST), 0.02 * density) ** 2
-    relief = 1 + (-IRONED if garment.lies_flat else OWN_WRINKLES) * wrinkles
-    if garment.is_pressed:
-        return replace(panel, colour=shaded(panel.colour, relief))
-    ratio = np.log((colour + 0.02) / (local_mean(panel.colour, panel.cover, 0.08 * density) + 0.02))
-    # A larger difference is another colour of cloth.
-    ratio *= 0.8 / (1 + (strongest(np.abs(ratio))[..., None] / UNEVEN_LIGHT) ** 4)
-    return replace(panel, colour=shaded(panel.colour * np.exp(ratio).astype(np.float32), relief))
+    return 1 + OWN_WRINKLES * wrinkles / (1 + blur(np.square(wrinkles / PRINT_CONTRAST), 0.02 * density) ** 2)
+
+
+def _creases(panel: Panel) -> Array:
+    """The log of the light that creases add or take away. They keep the cloth's hue, and have no sharp edges."""
+    density, logs = panel.sheet.density, np.log(panel.colour.clip(0) + 0.06)
+    fine, soft, wide = (blur(logs, sigma * density) for sigma in (0.002, *CREASE_WIDTHS))
+    creases = lightness(soft - wide)
+    marks = np.square(strongest(np.abs(soft - wide - creases[..., None])) / OTHER_HUE)
+    marks += np.square(lightness(fine - soft) / SHARP_EDGE) + np.square(creases / DEEPEST_CREASE)
+    return (soft - wide) / (1 + blur(marks, 0.8 * CREASE_WIDTHS[1] * density) ** 2)[..., None]
 
 
 def clean_part(cloth: Array, chance: Array, density: float) -> Array:
@@ -121,6 +147,7 @@ def _front_warp(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     pairs: list[tuple[ArrayLike, ArrayLike]] = []
     drops = []
     neck = float(tube.edge(NECK_BASE))
+    clear = np.s_[3:] if pattern.collar_tops else np.s_[:]  # the part of the shoulder that no collar lies on
     for side in SIDES:
         sign = SIDE_SIGN[side]
         x = sign * (neck + NECK_CURVE + RIDGE_SHARES * (seam - 0.01 - neck - NECK_CURVE))
@@ -131,17 +158,10 @@ def _front_warp(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
         if reached.any():
             theirs[:, 1] += np.interp(RIDGE_SHARES, RIDGE_SHARES[reached], gaps[reached]) + INSET
         elif (straps := np.abs(dense := pattern.ridge(side, np.linspace(0, 1, 60))[1]) < 2 * RIDGE_SLACK).any():
-            theirs[:, 1] += dense[straps].min() + 2 * INSET
-        pairs += zip(ours, theirs, strict=True)
-        drops.append(np.mean(theirs[:, 1] - ours[:, 1] / tall))
-        # A collar goes all the way round the neck, however narrow it lay in the photo.
-        level = theirs[0, 1] - 0.045
-        collar = SHEET.x[pattern.outside[SHEET.row(level)]] * sign
-        width = float(np.clip(collar.max() - INSET, 0.07, 0.18)) if len(collar) else abs(theirs[0, 0]) - 0.02
-        pairs += [
-            ((sign * (neck + 0.003), ours[0, 1] - rise), (sign * width, theirs[0, 1] - rise / tall))
-            for rise in (0.055, 0.16)
-        ]
+            theirs[:, 1] += np.clip(dense[straps].min(), 0, RIDGE_SLACK) + 2 * INSET
+        drops.append(np.mean((theirs[:, 1] - ours[:, 1] / tall)[clear]))
+        pairs += zip(ours[clear], theirs[clear], strict=True)
+        pairs += collar_pairs(pattern, side, neck, (ours[0], theirs[0]), size, tall)
     drop = float(np.mean(drops))
 
     for level in np.arange(pattern.armpit_level + 0.04, float(pattern.bottom.max()) + 0.25, 0.07):
@@ -157,7 +177,11 @@ def _front_warp(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
             for x, there in ((ours_edge, half), (ours_edge / 2, inner))
         ]
     # Lettering on the chest stays level, however the two pairs of shoulders slope.
-    pairs += [((x, y), (x / size, y / tall + drop)) for x in (-0.2, -0.1, 0, 0.1, 0.2) for y in (0.08, 0.17)]
+    pairs += [
+        ((x, y), (x / size, y / tall + drop + lifted * pattern.collar_lift))
+        for x in (-0.2, -0.1, 0, 0.1, 0.2)
+        for y, lifted in ((0.08, 0.55), (0.17, 0.35))
+    ]
     ours, theirs = np.array(pairs).transpose(1, 0, 2)
     return RBFInterpolator(ours, theirs, smoothing=1e-4), drop
 
@@ -166,7 +190,7 @@ def sleeve_sheet(length: float, density: float) -> Sheet:
     return Sheet.covering((-SLEEVE_HALF_WIDTH, SLEEVE_TOP), (SLEEVE_HALF_WIDTH, length + 0.03), density)
 
 
-def sleeve_panel(pattern: Pattern, side: str, outline: SleeveOutline, size: float, density: float) -> Panel:
+def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density: float) -> Panel:
     """The sleeve straightened, with a level cuff."""
     length = size * outline.length
     sheet = sleeve_sheet(length, density)
@@ -183,17 +207,14 @@ def sleeve_panel(pattern: Pattern, side: str, outline: SleeveOutline, size: floa
     source = outline.start + np.stack([outer - INSET - inward * (width - 2 * INSET), along], -1) @ outline.axes
 
     colour = pattern.colour_at(source, density)
-    chance, front = (pattern.chance_at(source, region) for region in (f"{side}_sleeve", "front"))
+    chance, front = (pattern.chance_at(source, region) for region in (outline.region, "front"))
     # Where the cap reaches past its seam it takes the front's cloth, unless that is another cloth.
-    if (
-        np.abs(np.subtract(*(pattern.usual_colour(region) for region in (f"{side}_sleeve", "front")))).max()
-        < SAME_CLOTH
-    ):
+    if np.abs(np.subtract(*(pattern.usual_colour(region) for region in (outline.region, "front")))).max() < SAME_CLOTH:
         chance = chance + front * (y < 0.25)
     else:
         chance = chance * ~grow(front > 0.5, SEAM_DOUBT * density)
     cover = np.broadcast_to(smoothstep(length + 0.01, length - 0.01, sheet.y[:, None]), sheet.shape)
-    cloth = pattern.chance_at(source, f"{side}_sleeve", "front") > 0.5
+    cloth = pattern.chance_at(source, outline.region, "front") > 0.5
     if cloth[np.abs(sheet.y - 0.01) < 0.03].mean() < 0.4:  # it starts below the shoulder
         cover = cover * blur(cloth | (y > 0.2), 0.003 * density)
     return evenly_lit(

@@ -1,15 +1,16 @@
 """Make a panel longer or shorter, keeping its band or cuff and the proportions of its print."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d, minimum_filter1d
 
-from sartor.arrays import Array, blur, folded, lightness, mix, pixel_grid, remap, resize, smoothstep, strongest
+from sartor.arrays import Array, blur, lightness, mix, pixel_grid, remap, resize, smoothstep, strongest
 from sartor.drape.panel import Panel
 
 # In torso lengths.
 BAND = (0.06, 0.13)  # the least and most that is kept at the edge
 JOIN = 0.02
-REPEAT = 0.3  # the most that is repeated to lengthen a print
+REPEAT = (0.2, 0.45)  # the least and most that is repeated to lengthen a print
+OVERLAP = 0.07  # within which two pieces are joined, along the line where they differ least
 
 UNNOTICED = 0.12  # any cloth may stretch or shrink by this share
 PLAIN_SHRINK, PLAIN_STRETCH = 0.6, 2.0
@@ -61,9 +62,8 @@ def _plain_rows(panel: Panel) -> Array:
 def _spliced(layers: Array, first: int, last: int, shift: int, density: float) -> Array:
     """Cut out or repeat rows, and join the band on where the cloth matches it best, so that stripes stay even."""
     rows = np.arange(len(layers) + shift)
-    reach = int(REPEAT * density)
-    source = rows if shift < 0 else np.where(rows < last, rows, folded(rows, max(first, last - reach), last))
-    body = _rows(layers, source[:, None].astype(float))
+    reach = int(REPEAT[0] * density)
+    body = _repeated(layers[:last], first, len(rows), density) if shift > 0 else layers[: len(rows)]
     band = _rows(layers, rows[:, None] - float(shift))
 
     join = max(int(JOIN * density), 1)
@@ -80,6 +80,43 @@ def _spliced(layers: Array, first: int, last: int, shift: int, density: float) -
         * smoothstep(at - reach, at, rows).astype(np.float32)[:, None, None]
     )
     return mix(body, band, smoothstep(at - join, at, rows).astype(np.float32)[:, None, None])
+
+
+def _repeated(layers: Array, first: int, height: int, density: float) -> Array:
+    """`layers` run on to `height` rows with its own from `first` on. A mirror image would show as a kaleidoscope."""
+    overlap = max(min(int(OVERLAP * density), (len(layers) - first) // 3), 1)
+    most = min(int(REPEAT[1] * density), len(layers) - first - overlap)
+    if most < 2:
+        return _rows(layers, np.arange(height, dtype=float)[:, None])
+    end, grey = layers[-overlap:], lightness(layers[:, ::3, :3])
+    step = min(
+        range(min(int(REPEAT[0] * density), most // 2), most + 1),
+        key=lambda step: float(np.square(grey[-overlap:] - grey[-overlap - step : -step]).mean()),
+    )
+    start = layers[-overlap - step : -step]
+    unlike = strongest(np.abs(end - start))
+    # Whatever the join still shows of the photo's light is spread over the repeat.
+    drift = gaussian_filter1d((end - start).mean(0), 0.08 * density, axis=0).clip(-0.06, 0.06) * np.float32(
+        [1, 1, 1, 0]
+    )
+    joined = mix(end, start + drift, blur(np.arange(overlap)[:, None] >= _cheapest_path(unlike), 0.002 * density))
+    between = (
+        layers[-step:-overlap] + drift * np.linspace(1, 0, max(step - overlap, 0), dtype=np.float32)[:, None, None]
+    )
+    period = np.concatenate([joined, between])
+    return np.concatenate([layers[:-overlap], *[period] * (height // len(period) + 1)])[:height]
+
+
+def _cheapest_path(costs: Array) -> Array:
+    """The row in each column of a line from left to right."""
+    totals = costs.T.copy()
+    for column in range(1, len(totals)):
+        totals[column] += minimum_filter1d(totals[column - 1], 3)
+    path = [int(totals[-1].argmin())]
+    for total in totals[-2::-1]:
+        low = max(path[-1] - 1, 0)
+        path.append(low + int(total[low : path[-1] + 2].argmin()))
+    return np.array(path[::-1])
 
 
 def swatch(panel: Panel, levels: tuple[float, float]) -> Array:

@@ -13,6 +13,9 @@ from sartor.drape.tubes import NECK_BASE, Tube, ridge_level
 NOTCH = 0.04  # a shallower dent in a neckline is a fault of the cut-out
 STRAP = (0.012, 0.03)  # the width of the thinnest that is drawn, and of the widest that is mended
 STRAP_REACH = 0.1  # from the top of the shoulder: cloth that ends lower is strapless
+HEM_SIDE = 0.24  # from the middle
+# The shapes of necklines: a power, which is 1 for a V, and half the width of a notch in the middle.
+NECKLINES = ((1.0, 0.0), (1.3, 0.0), (1.6, 0.0), (2.0, 0.0), (3.0, 0.0), (2.0, 0.045), (2.0, 0.07))
 ISLAND_SAY = 0.35  # of cloth that stands up into a neckline, which is mostly the inside of the back
 
 
@@ -48,27 +51,40 @@ def even_neckline(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
     if len(x) < 10:
         return cloth
     fits = []
-    for middle, power in product(np.linspace(-0.03, 0.03, 7), (1.0, 1.3, 1.6, 2, 3)):
-        terms = np.column_stack([np.ones_like(x), x, np.abs(x - middle) ** power, (x - middle) ** 6])
+    for middle, (power, notch) in product(np.linspace(-0.03, 0.03, 7), NECKLINES):
+        out = np.abs(x - middle)
+        terms = np.column_stack([np.ones_like(x), x, out**power, out**6, np.maximum(notch - out, 0)])
         trust = np.ones((len(x), 1))
         for _ in range(4):
-            curve = terms @ np.linalg.lstsq(terms * trust, edge * trust[:, 0], rcond=None)[0]
+            weights = np.linalg.lstsq(terms * trust, edge * trust[:, 0], rcond=None)[0]
+            curve = terms @ weights
             trust = (np.where(edge < curve, ISLAND_SAY, 1) / (np.abs(curve - edge) + 0.003))[:, None] ** 0.5
-        fits.append(curve)
+        if not notch or weights[-1] * notch > NOTCH:
+            fits.append(curve)
     curve = min(fits, key=lambda curve: float(np.abs(curve - edge).sum()))
     rough = np.abs(curve - edge) > 0.008
-    notch = connected_to(rough[None], (edge - curve > NOTCH)[None])[0]
-    level = np.where(notch, edge, curve)
+    slit = connected_to(rough[None], (edge - curve > NOTCH)[None])[0]
+    level = np.where(slit, edge, curve)
     level = np.minimum(np.maximum.accumulate(level), np.maximum.accumulate(level[::-1])[::-1])  # it has one dip
     cloth, y = cloth.copy(), sheet.y[:, None]
     cloth[:, opening] = (y > level) & (cloth[:, opening] | (y < edge + 0.01))
     return cloth
 
 
+def whole_shoulders(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
+    """Between a sleeve and the neckline there is no gap, however askew the shoulder lay."""
+    x, y, ridge = np.abs(sheet.x), sheet.y[:, None], ridge_level(tube, sheet.x)
+    over = (cloth & (y < ridge + 0.01)).any(0) & (x > tube.edge(NECK_BASE)) & (x < 0.27)
+    if not over.any():
+        return cloth
+    return cloth | ((x > x[over].min() + NOTCH) & (y > ridge - 0.02) & (y < 0.1))
+
+
 def even_hem(cloth: Array, sheet: Sheet) -> Array:
     """Gentle waves are the cloth's own. Tears and spikes are the cut-out's."""
     edge = sheet.origin[1] + row_ends(cloth.T)[1] / sheet.density
     smooth = gaussian_filter1d(median_filter(edge, int(0.22 * sheet.density), mode="reflect"), 0.012 * sheet.density)
-    y, middle = sheet.y[:, None], np.abs(sheet.x) < 0.3
-    level = np.where(middle, smooth, np.minimum(edge, smooth))
+    # What hangs lower at the sides is a sleeve, or the back.
+    y, lowest = sheet.y[:, None], np.interp(sheet.x.clip(-HEM_SIDE, HEM_SIDE), sheet.x, smooth) + 0.01
+    level = np.minimum(smooth, lowest)
     return (cloth | ((y > np.minimum(edge, level) - 0.05) & cloth.any(0))) & (y < level) if edge.min() > 0.3 else cloth

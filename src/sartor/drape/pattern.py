@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
 
+import cv2
 import numpy as np
 from cachetools import LRUCache
 from scipy.ndimage import gaussian_filter1d, median_filter
@@ -12,6 +13,7 @@ from sartor.arrays import Array, blur, grow, large_pieces, lightness, local_mean
 from sartor.drape.cutout import Cutout, across_of
 from sartor.drape.panel import Sheet
 from sartor.drape.sleeve_outline import SleeveOutline, traced_sleeve
+from sartor.drape.tubes import ARMPIT
 from sartor.fit import SAME
 from sartor.measure.arms import SHOULDER_RADIUS
 from sartor.measure.scene import disc
@@ -25,12 +27,19 @@ TIPS = 0.745  # across the shoulders
 JOINT = np.array([0.335, 0.0])  # the left shoulder's
 TIP_TO_JOINT = np.array([-0.025, 0.075])
 HIP = 0.19  # from the middle
-ARM, FLAT_ARM = 1.11, 0.95  # a mannequin draws a sleeve out; lying flat it is slack
+ARM = 1.11  # a mannequin draws a sleeve out
 FLAT_BODY, FLAT_SLEEVE = 0.88, 0.72  # a tube that lies flat is wider than it is when worn
 NECK_LEVEL = -0.15
-HOOD_LEVEL = -0.41
+COLLAR_LEVEL, MOST_LIFT = -0.225, 0.09  # the top of a collar that is worn, and how much lower it may lie in a photo
+LOWEST_NECKLINE = 0.2  # straps that would let it hang lower are shortened
+STRAPS_LEVEL, WIDEST_STRAPS = 0.03, 0.11  # where they are measured, and their width together
+OVER_FRONT, SIDE_MARGIN = 0.008, 0.09  # the area of a folded sleeve on the front, this far in from its sides
+PAIRED = 0.75  # of the longer sleeve: one that shows less is tucked under, or out of the picture
 WORN_LENGTH = 1.04  # on a real wearer, for each torso length of the invisible one
 SLEEVE_RISE = 0.03  # a sleeve that is worn goes round the shoulder, and ends this much higher
+# A photo taken at home is slanted, or the garment crumpled, so lengths in it are drawn toward the usual ones.
+FLAT_SLEEVES = ((0.0, 0.17, 0.3, 0.53, 0.7, 0.8), (0.0, 0.21, 0.29, 0.43, 0.72, 1.0))  # seen, and the share of the arm
+USUAL_HEM, HEM_DOUBT = 0.1, 0.45  # and the share that is made up of what a flat top lacks of it
 SAME_SHOULDER = 0.5  # a strap that sits a little further in changes the cover this much
 LEAST_AREA = 0.1  # square torso lengths
 LEAST_SLEEVE_AREA = 0.008  # square torso lengths
@@ -39,6 +48,7 @@ ARMPIT_SHADOW = 0.12  # torso lengths
 MOST_SHADOW = 0.06  # of a plain top's front
 UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
 RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the shoulder goes over it
+INSET = 0.008  # torso lengths: a seam is taken this far inside the photo's outline, where no backdrop shows
 REMEMBERED_BLOCKS = 2
 
 
@@ -70,7 +80,18 @@ class Pattern(Cutout):
         origin = middles[1] + ((middles[:3] - middles[1]) @ across).mean() * across - TIP_LEVEL * scale * down
         super().__init__(garment, origin, across, scale)
         self.wearer = {name: self._located(point) for name, point in garment.wearer.items()}
+        if slack := self._slack_in_straps():
+            super().__init__(garment, origin + slack * scale * down, across, scale)
+            for side in SIDES:
+                self.wearer[f"{side}_armpit"][1] = max(self.wearer[f"{side}_armpit"][1] - slack, ARMPIT)
         self.blocks: LRUCache[Hashable, Any] = LRUCache(REMEMBERED_BLOCKS)
+
+    def _slack_in_straps(self) -> float:
+        """A camisole is shown with its straps let out."""
+        across, down = SHEET.points[None, SHEET.row(STRAPS_LEVEL)], SHEET.points[None, :, SHEET.shape[1] // 2]
+        straps = (self.chance_at(across, "front", "left_sleeve", "right_sleeve") > 0.5).sum() / SHEET.density
+        depth = SHEET.y[((self.chance_at(down, "front")[0] > 0.5) & (SHEET.y > 0)).argmax()]
+        return float(np.clip(depth - LOWEST_NECKLINE, 0, 0.2)) if straps < WIDEST_STRAPS else 0.0
 
     def usual_colour(self, region: str) -> Array:
         """Of the part near the shoulders, blurred enough for stripes to count as one cloth."""
@@ -112,7 +133,31 @@ class Pattern(Cutout):
 
     @cached_property
     def front(self) -> Array:
-        return self._mask("front")
+        """With what folded sleeves hide of it."""
+        return self._mask("front") | np.any([self._trunk & self._sleeve_masks[side] for side in self.folded], 0)
+
+    @cached_property
+    def _sleeve_masks(self) -> dict[str, Array]:
+        return {side: self._mask(f"{side}_sleeve") for side in SIDES}
+
+    @cached_property
+    def _trunk(self) -> Array:
+        """The front's convex hull, below the armpits."""
+        below, hull = (
+            self._mask("front") & (SHEET.y[:, None] > self.armpit_level - 0.1),
+            np.zeros(SHEET.shape, np.uint8),
+        )
+        if below.any():
+            cv2.fillConvexPoly(hull, cv2.convexHull(cv2.findNonZero(below.view(np.uint8))), (1,))
+        return hull > 0
+
+    @cached_property
+    def folded(self) -> list[str]:
+        """The sides whose sleeve is bent at the elbow, and lies across the front."""
+        middle = shrink(self._trunk, SIDE_MARGIN * SHEET.density)
+        return [
+            side for side, mask in self._sleeve_masks.items() if (mask & middle).sum() > OVER_FRONT * SHEET.density**2
+        ]
 
     @cached_property
     def outside(self) -> Array:
@@ -195,13 +240,29 @@ class Pattern(Cutout):
 
     @cached_property
     def has_hood(self) -> bool:
-        """Cloth well above any collar, and too wide for a hanger's hook."""
-        points = np.column_stack([np.linspace(-0.12, 0.12, 12), np.full(12, HOOD_LEVEL)])[None]
-        return bool((self.chance_at(points, "front", "inside") > 0.5).mean() > 0.7)
+        return self.garment.collar == "hood"
+
+    @cached_property
+    def collar_tops(self) -> dict[str, Array]:
+        """The highest point of a collar on each side of the neck."""
+        if self.garment.collar != "collar":
+            return {}
+        tops = {}
+        for side, sign in SIDE_SIGN.items():
+            x = sign * np.arange(0.05, 0.17, 1 / SHEET.density)
+            top = np.interp(x, SHEET.x, self.top)
+            level = np.clip(top.min(), COLLAR_LEVEL - 0.05, COLLAR_LEVEL + MOST_LIFT)
+            tops[side] = np.array([x[top < top.min() + 0.012].mean(), level])
+        return tops
+
+    @property
+    def collar_lift(self) -> float:
+        """With no neck in it a collar sinks, and takes the cloth round it along."""
+        return float(np.mean([top[1] - COLLAR_LEVEL for top in self.collar_tops.values()] or 0))
 
     @cached_property
     def neck_depth(self) -> float:
-        return float(np.sort(self.top[np.abs(SHEET.x) < 0.06])[-2])
+        return float(np.sort(self.top[np.abs(SHEET.x) < 0.06])[-2]) - self.collar_lift
 
     @cached_property
     def neck_ends(self) -> dict[str, Array]:
@@ -218,15 +279,23 @@ class Pattern(Cutout):
 
     @cached_property
     def sleeves(self) -> dict[str, SleeveOutline]:
-        masks = {side: self._mask(f"{side}_sleeve") for side in SIDES}
+        """Where one is folded or hidden the other serves for both. Of two folded ones, only the upper arms are used."""
+        masks = self._sleeve_masks
         if sum(mask.sum() for mask in masks.values()) < 2 * LEAST_SLEEVE_AREA * SHEET.density**2:
             return {}
-        joints = {side: self.wearer[f"{side}_tip"] + TIP_TO_JOINT * [sign, 1] for side, sign in SIDE_SIGN.items()}
-        return {
-            side: traced_sleeve(mask, self.outside, SHEET, joints[side], self.wearer[f"{side}_armpit"])
-            for side, mask in masks.items()
-            if mask.sum() > 50
-        }
+        traced = {}
+        for side, sign in SIDE_SIGN.items():
+            joint, armpit = self.wearer[f"{side}_tip"] + TIP_TO_JOINT * [sign, 1], self.wearer[f"{side}_armpit"]
+            mask = masks[side]
+            if side in self.folded:
+                mask = mask & (SHEET.y[:, None] < armpit[1] + 0.1) & (sign * SHEET.x > 0.25)
+            if mask.sum() > 50:
+                traced[side] = traced_sleeve(mask, self.outside, SHEET, joint, armpit)
+        if not traced:
+            return {}
+        longest = max(traced.values(), key=lambda sleeve: sleeve.length)
+        whole = {side: sleeve for side, sleeve in traced.items() if sleeve.length > PAIRED * longest.length}
+        return {side: whole.get(side, longest) for side in SIDES}
 
     @property
     def is_whole(self) -> bool:
@@ -246,12 +315,15 @@ class Pattern(Cutout):
         hems = {side: WORN_LENGTH * (1 + self.hem(side) - NECK_LEVEL) + NECK_LEVEL - 1 for side in SIDES}
         if abs(hems["left"] - hems["right"]) < UNEVEN:
             hems = dict.fromkeys(SIDES, (hems["left"] + hems["right"]) / 2)
-        sleeve = max(float(np.mean([sleeve.length for sleeve in self.sleeves.values()] or 0)) - SLEEVE_RISE, 0)
-        sleeve /= FLAT_ARM if self.garment.lies_flat else ARM
+        seen = float(np.mean([sleeve.length for sleeve in self.sleeves.values()] or 0))
+        sleeve = max(seen - SLEEVE_RISE, 0) / ARM
+        if self.garment.lies_flat:
+            hems = {side: hem + HEM_DOUBT * max(USUAL_HEM - hem, 0) for side, hem in hems.items()}
+            sleeve = float(np.interp(seen, *FLAT_SLEEVES))
         values = {
             "neck_depth": WORN_LENGTH * self.neck_depth,
             "neck_width": float(self.neck_ends["left"][0] - self.neck_ends["right"][0]) / (2 * JOINT[0]),
-            "sleeve": 1.0 if sleeve > self.kind.to_wrist else sleeve,
+            "sleeve": 1.0 if sleeve > self.kind.to_wrist or self.folded else sleeve,
         }
         for side in SIDES:
             points = disc(JOINT * SIDE_SIGN[side], SHOULDER_RADIUS)

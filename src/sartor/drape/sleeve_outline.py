@@ -13,6 +13,7 @@ from sartor.drape.panel import Sheet
 class SleeveOutline:
     """A sleeve along its own axis, which starts at the shoulder joint."""
 
+    region: str  # which of the photo's two it is
     start: Array
     axes: Array  # rows: outward, and along
     along: Array
@@ -49,5 +50,8 @@ def traced_sleeve(mask: Array, garment: Array, sheet: Sheet, start: Array, armpi
     width = np.where(frame.y < pit, max(np.interp(pit, frame.y, width), 0.15), width)
     across = np.linspace(0.12, 0.88, 9)
     ends = np.interp(outer[-1] - across * (outer[-1] - inner[-1]), frame.x, cuff)
-    ends = np.polyval(np.polyfit(across, np.clip(ends, reach - 0.14, reach), 1), np.linspace(0, 1, 9))
-    return SleeveOutline(start, axes, frame.y, outer, gaussian_filter1d(width, 8), ends)
+    ends = np.polyval(np.polyfit(across, np.clip(ends, reach - 0.18, reach), 2), np.linspace(0, 1, 9))
+    ends = ends.clip(max=reach)
+    return SleeveOutline(
+        "left_sleeve" if sign > 0 else "right_sleeve", start, axes, frame.y, outer, gaussian_filter1d(width, 8), ends
+    )

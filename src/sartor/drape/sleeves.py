@@ -47,9 +47,7 @@ def made_sleeve(
         tube, panel = sleeve_tube(body, side, length, None), _plain(cloth, length, density)
     else:
         own, along, widths = size * outline.length, size * outline.along, size * pattern.sleeve_widths(outline)
-        panel = with_length(
-            sleeve_panel(pattern, side, outline, size, density), min(0.15, own / 3), (own, own), length - own
-        )
+        panel = with_length(sleeve_panel(pattern, outline, size, density), min(0.15, own / 3), (own, own), length - own)
         # A lengthened sleeve tapers with the arm; a shortened one keeps the width it had there.
         if length > SAME_LENGTH * own:
             widths = widths * (1 - TAPER * np.maximum(along - own, 0))

@@ -10,7 +10,7 @@ from sartor.errors import SartorError
 from sartor.images import Photo
 from sartor.kinds import KINDS
 from sartor.perception.edges import sharpened
-from sartor.perception.kinds import kind_of
+from sartor.perception.kinds import collar_of, kind_of
 from sartor.perception.layouts import GARMENT, PERSON
 from sartor.perception.network import Network, Reading
 from sartor.skeleton import SIDE_SIGN, SIDES, both_sides
@@ -25,6 +25,7 @@ STRAP_GAP = 0.012  # of the longer side: half of a stretch of strap that has the
 MIRROR_SAY = 0.5
 LEAST_SHARE = 0.003  # of the photo
 FLAT = 2.5 / 255  # how far a flat backdrop's colour may vary
+SURE = 0.9  # a chance. Below it, the backdrop tells whether a garment lies flat
 WORN_SKIN = 0.01  # of the picture
 DOUBTFUL, HOODED = 0.72, 0.55  # confidence
 # A coat's wearer, across and down from between the tops of its sleeves, in the widths between them.
@@ -47,6 +48,7 @@ class Garment:
     wearer: dict[str, Array]
     confidence: float  # in where the wearer's shoulders are, from 0 to 1
     fit: dict[str, float] = field(default_factory=dict)  # what was measured on a real wearer
+    collar: str = "none"  # one of COLLARS
 
     @property
     def category(self) -> str:
@@ -122,18 +124,17 @@ def _see_upright(network: Network, photo: Photo, named: str | None) -> Garment:
         parts = resize(reading.regions[..., 1:].copy(), working.shape) + 1e-9
         chances = np.dstack([1 - cover, cover[..., None] * parts / parts.sum(-1, keepdims=True)])
     wearer = {name: texture.from_photo(seen.to_photo(point[:2])) for name, point in reading.points.items()}
-    kind = kind_of(reading, named)
-    if kind == "coat" and _confidence(reading) < HOODED:
+    kind, collar = kind_of(reading, named), collar_of(reading)
+    if (kind == "coat" or collar == "hood") and _confidence(reading) < HOODED:
         wearer |= _by_sleeves(chances, texture.shape[0] / len(chances))
     return Garment(
         kind,
-        reading.kinds["flat top"] > reading.kinds["top"]
-        if KINDS[kind].category == "top"
-        else not _is_plain(picture, chances),
+        reading.kinds["flat top"] > SURE if _is_plain(picture, chances) else reading.kinds["top"] < SURE,
         texture.of(photo.pixels),
         chances,
         wearer,
         _confidence(reading),
+        collar=collar,
     )
 
 
@@ -178,7 +179,7 @@ def _by_sleeves(chances: Array, zoom: float) -> dict[str, Array]:
 
 
 def _is_plain(picture: Array, chances: Array) -> bool:
-    """Whether the backdrop is a studio's. The head tells a flat garment from one on a mannequin only for tops."""
+    """Whether the backdrop is a studio's, where most garments are on a mannequin."""
     backdrop = picture[::3, ::3][chances[::3, ::3, 0] > 0.9]
     return not len(backdrop) or bool(np.quantile(strongest(np.abs(backdrop - np.median(backdrop, 0))), 0.8) < FLAT)
 

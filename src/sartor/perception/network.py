@@ -24,7 +24,7 @@ class Reading:
     points: dict[str, Array]  # x, y, depth, and confidence from 0 to 1
     chests: Array  # (2, rows, columns), as in HeadOutput
     kinds: dict[str, float]  # chances
-    summary: Array  # the backbone's mean features over all that is not background
+    summaries: Array  # (regions, channels): the backbone's mean features in each region
 
 
 class Network:
@@ -59,8 +59,8 @@ class Network:
 
 def _readings(layout: HeadLayout, output: HeadOutput, features: torch.Tensor) -> list[Reading]:
     chances = output.regions.softmax(1)
-    subject = torch.nn.functional.avg_pool2d(1 - chances[:, :1], PATCH // 2)[:, 0, ..., None] + 1e-4
-    summaries = (features * subject).sum((1, 2)) / subject.sum((1, 2))
+    shares = torch.nn.functional.avg_pool2d(chances, PATCH // 2).flatten(2)
+    summaries = shares @ features.flatten(1, 2) / (shares.sum(-1, keepdim=True) + 1e-6)
     parts = chances.permute(0, 2, 3, 1), output.points(), output.chests, output.kinds.softmax(1), summaries
     return [
         Reading(
@@ -68,9 +68,9 @@ def _readings(layout: HeadLayout, output: HeadOutput, features: torch.Tensor) ->
             dict(zip(layout.points, points.astype(float), strict=True)),
             chests,
             dict(zip(layout.kinds, kinds.tolist(), strict=True)),
-            summary,
+            means,
         )
-        for regions, points, chests, kinds, summary in zip(
+        for regions, points, chests, kinds, means in zip(
             *(part.contiguous().cpu().numpy() for part in parts), strict=True
         )
     ]

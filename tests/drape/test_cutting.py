@@ -1,0 +1,105 @@
+import cv2
+import numpy as np
+import pytest
+
+from sartor.drape.cutting import evenly_lit, front_panel
+from sartor.drape.mending import even_hem, even_neckline
+from sartor.drape.panel import Panel, Sheet
+from sartor.drape.pattern import Pattern
+from sartor.drape.tubes import NECK_BASE, ridge_level, seam, torso_tube
+from sartor.figures.cuts import MIRROR, whole
+from sartor.figures.poses import random_body
+from sartor.perception.garment import Garment
+from sartor.perception.layouts import GARMENT
+
+PHOTO, PANEL = Sheet.covering((-0.9, -0.6), (0.9, 1.3), 200), Sheet.covering((-0.4, -0.4), (0.4, 1.2), 200)
+WEARER = {"neck": (0.15, -0.16), "tip": (0.372, -0.055), "armpit": (0.36, 0.3), "hip": (0.19, 1.0)}
+SIDE = [(0.37, -0.055), (0.36, 0.3), (0.36, 1.0), (0, 1.0)]
+TEE = whole(np.array([(0, -0.04), (0.11, -0.17), *SIDE]))
+STRAIGHT = np.array([(0.37, -0.055), (0.8, 0.9), (0.65, 0.95), (0.36, 0.3)])
+FOLDED = np.array([(0.37, -0.055), (0.6, 0.5), (0.05, 0.75), (0.0, 0.62), (0.4, 0.42), (0.36, 0.3)])
+GREY, RED = (128, 128, 128), (220, 30, 30)
+
+
+def garment(front, sleeves=(), flat=True, collar="none"):
+    """A grey front with red sleeves."""
+    regions = np.zeros(PHOTO.shape, np.uint8)
+    for region, outline in enumerate((front, *sleeves), 1):
+        cv2.fillPoly(regions, [np.rint(PHOTO.pixels(outline)).astype(np.int32)], region)
+    wearer = {
+        f"{side}_{name}": PHOTO.pixels(np.array(point) * mirror)
+        for name, point in WEARER.items()
+        for side, mirror in (("left", 1), ("right", MIRROR))
+    }
+    picture = np.array([(250, 250, 250), GREY, RED, RED], np.uint8)[regions]
+    chances = np.eye(len(GARMENT.regions), dtype=np.float32)[regions]
+    return Garment("top", flat, picture, chances, wearer, 1.0, collar=collar)
+
+
+@pytest.fixture(scope="module")
+def body():
+    return random_body(np.random.default_rng(0), 200, np.array([200.0, 200.0]), False, paired=0)
+
+
+def cut(body, pattern):
+    tube, size = torso_tube(body, 1.4, pattern.tips, pattern.widths, True)
+    return front_panel(pattern, tube, size, size, seam(body), 200), tube
+
+
+def top_at(panel, x):
+    return float(np.interp(x, panel.sheet.x, panel.top_edge))
+
+
+@pytest.mark.parametrize("collar", ["collar", "hood"])
+def test_a_collar_or_a_hood_goes_round_the_neck_and_leaves_the_throat_bare(body, collar):
+    (plain, tube), (front, _) = (cut(body, Pattern(garment(TEE, collar=each))) for each in ("none", collar))
+    neck = float(tube.edge(NECK_BASE))
+    for x in (neck, -neck):
+        assert top_at(front, x) < NECK_BASE - 0.03 < top_at(plain, x)
+    assert top_at(front, 0) > -0.16
+
+
+@pytest.mark.parametrize("other", [STRAIGHT, FOLDED])
+def test_a_folded_sleeve_is_long_and_leaves_no_mark_on_the_front(body, other):
+    pattern = Pattern(garment(TEE, (FOLDED, other * MIRROR)))
+    assert pattern.own["sleeve"] == 1
+    front, _ = cut(body, pattern)
+    trunk = (np.abs(front.sheet.x) < 0.28) & (np.abs(front.sheet.y[:, None] - 0.6) < 0.2)
+    assert front.cover[trunk].min() > 0.5
+    assert np.abs(front.colour[trunk] - np.divide(GREY, 255)).max() < 0.05
+
+
+def test_straight_sleeves_are_not_folded():
+    assert not Pattern(garment(TEE, (STRAIGHT, STRAIGHT * MIRROR))).folded
+
+
+def test_long_straps_are_shortened_and_the_neckline_keeps_its_point():
+    camisole = whole(np.array([(0, 0.32), (0.2, 0.16), (0.2, -0.13), (0.22, -0.13), (0.22, 0.16), *SIDE[1:]]))
+    pattern = Pattern(garment(camisole, flat=False))
+    assert pattern.own["neck_depth"] == pytest.approx(0.21, abs=0.02)
+    assert pattern.own["hem_left"] == pytest.approx(-0.08, abs=0.04)
+
+
+def test_a_round_neckline_keeps_its_notch(body):
+    tube = cut(body, Pattern(garment(TEE)))[1]
+    x = np.abs(PANEL.x)
+    edge = np.maximum(-0.04 - 3.5 * x**2 + np.maximum(0.07 - 1.2 * x, 0), ridge_level(tube, PANEL.x) - 0.01)
+    mended = even_neckline(PANEL.y[:, None] > edge, PANEL, tube)
+    assert PANEL.y[mended.argmax(0)] == pytest.approx(edge, abs=0.015)
+
+
+def test_nothing_hangs_below_the_hem_at_the_sides():
+    cloth = PANEL.y[:, None] < np.where(np.abs(PANEL.x) > 0.27, 1.15, 1.0)
+    assert PANEL.y[even_hem(cloth, PANEL).any(1)].max() == pytest.approx(1.0, abs=0.02)
+
+
+def test_a_flat_top_loses_its_creases_and_keeps_its_stripes():
+    waves = np.sin(2 * np.pi * PANEL.points[..., 1] / 0.12)
+
+    def kept(shade):
+        colour = np.float32(0.5 + shade)[..., None].repeat(3, -1)
+        lit = evenly_lit(Panel(PANEL, colour, np.ones(PANEL.shape, np.float32)), np.full(3, 0.5), garment(TEE))
+        return lit.colour.std() / colour.std()
+
+    assert kept(0.06 * waves) < 0.6
+    assert kept(0.25 * np.sign(waves)) > 0.9
