@@ -115,7 +115,7 @@ def evenly_lit(panel: Panel, colour: Array, garment: Garment) -> Panel:
         return 1 / (1 + (strongest(np.abs(ratio)) / most) ** 4)
 
     usual = (colour + 0.02).astype(np.float32)
-    unprinted = panel.cover * (same_cloth(np.log(usual / (lit.clip(0) + 0.02)), 1.3 * UNEVEN_LIGHT) + 0.02)
+    unprinted = panel.cover * (same_cloth(np.log(usual / (lit.clip(0) + 0.02)), 2 * UNEVEN_LIGHT) + 0.02)
     ratio = np.log(usual / (local_mean(lit.clip(0), unprinted, 0.08 * density) + 0.02))
     return replace(panel, colour=lit * np.exp(0.8 * ratio * same_cloth(ratio, UNEVEN_LIGHT)[..., None]))
 
