@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from sartor.drape.cutting import evenly_lit, front_panel
-from sartor.drape.mending import even_hem, even_neckline
+from sartor.drape.mending import even_hem, even_neckline, whole_binding
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import Pattern
 from sartor.drape.tubes import NECK_BASE, ridge_level, seam, torso_tube
@@ -86,6 +86,16 @@ def test_a_round_neckline_keeps_its_notch(body):
     edge = np.maximum(-0.04 - 3.5 * x**2 + np.maximum(0.07 - 1.2 * x, 0), ridge_level(tube, PANEL.x) - 0.01)
     mended = even_neckline(PANEL.y[:, None] > edge, PANEL, tube)
     assert PANEL.y[mended.argmax(0)] == pytest.approx(edge, abs=0.015)
+
+
+def test_a_binding_that_was_half_lost_is_drawn_whole():
+    x, y = np.moveaxis(PANEL.points, -1, 0)
+    from_neck = np.hypot(x, y + 0.18) - 0.14
+    colour = np.where(((from_neck < 0.025) & (x > 0))[..., None], RED, GREY).astype(np.float32) / 255
+    mended = whole_binding(Panel(PANEL, colour, ((from_neck > 0) & (y > -0.17)).astype(np.float32)))
+    band = (np.abs(from_neck - 0.01) < 0.006) & (y > -0.15)
+    assert np.abs(mended.colour[band] - np.divide(RED, 255)).max() < 0.05
+    assert mended.colour[y > 0.05] == pytest.approx(GREY[0] / 255)
 
 
 def test_nothing_hangs_below_the_hem_at_the_sides():

@@ -12,7 +12,7 @@ from sartor.skeleton import SIDE_SIGN
 # Levels on the body, in torso lengths.
 COLLAR_TOP, HOOD_TOP = -0.255, -0.34
 THROAT = -0.09  # where the two sides of a hood meet
-OPENING = 0.82  # of the neck's width, which shows above a collar
+OPENING, HOOD_OPENING = 0.82, 0.72  # of the neck's width, which shows between their two sides
 
 
 def collar_pairs(
@@ -44,7 +44,7 @@ def round_the_neck(cloth: Array, sheet: Sheet, tube: Tube, pattern: Pattern) -> 
     x, y, neck = np.abs(sheet.x), sheet.y[:, None], float(tube.edge(NECK_BASE))
     if pattern.has_hood:
         throat = max(THROAT, float(sheet.y[cloth[:, x.argmin()].argmax()]))
-        edge = np.maximum(throat + (HOOD_TOP - throat) * (x / (OPENING * neck)) ** 3, HOOD_TOP)
+        edge = np.maximum(throat + (HOOD_TOP - throat) * (x / (HOOD_OPENING * neck)) ** 3, HOOD_TOP)
         return np.where((x < 2 * neck) & (y < 0.1), y > edge, cloth)
     # The two sides lean in, from wherever they lie at the base of the neck.
     inner = np.interp(y, [COLLAR_TOP, NECK_BASE + 0.08], [OPENING * neck, 1.15 * neck])

@@ -21,9 +21,9 @@ from sartor.arrays import (
     smoothstep,
     strongest,
 )
-from sartor.drape.collars import collar_pairs, round_the_neck
+from sartor.drape.collars import THROAT, collar_pairs, round_the_neck
 from sartor.drape.light import shaded
-from sartor.drape.mending import even_hem, even_neckline, whole_shoulders, whole_straps
+from sartor.drape.mending import even_hem, even_neckline, whole_binding, whole_shoulders, whole_straps
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import INSET, RIDGE_SLACK, SHEET, Pattern, opened_neck
 from sartor.drape.sleeve_outline import SleeveOutline
@@ -77,7 +77,8 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     cloth |= ~large_pieces(~cloth, 0.02 * density**2) & (pattern.chance_at(source, "background") < 0.5)
     hem = np.interp(source[..., 0], SHEET.x, maximum_filter1d(pattern.bottom, 5))
     cloth &= (y < armpit) | (source[..., 1] < hem + 0.01)
-    cloth = even_hem(even_neckline(opened_neck(cloth, sheet), sheet, tube), sheet)
+    slack = pattern.garment.lies_flat and pattern.garment.collar == "none"
+    cloth = even_hem(even_neckline(opened_neck(cloth, sheet), sheet, tube, slack), sheet)
     cloth = round_the_neck(whole_shoulders(cloth, sheet, tube) if pattern.sleeves else cloth, sheet, tube, pattern)
     # Seams are closed: the outline's small dents must not open holes in them.
     reach = int(0.03 * density)
@@ -90,10 +91,13 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     cover = blur(cloth | seams, 0.0025 * density)
     # Below the armpit, a sleeve that lies over the side is no part of the front.
     sleeves = (y > armpit) & (pattern.chance_at(source, "left_sleeve", "right_sleeve") > 0.5)
-    foreign = pattern.chance_at(source, "background", *["inside"] * (not pattern.has_hood)) > 0.5
+    # The inside of a collar is of the collar's cloth.
+    lining = pattern.chance_at(source, "inside") * ((y > THROAT) | (pattern.garment.collar == "none"))
+    foreign = pattern.chance_at(source, "background") + lining > 0.5
     foreign |= grow(sleeves, SEAM_DOUBT * density) if pattern.folded else sleeves
     clean = clean_part(cloth & ~made_up & ~foreign & ~pattern.in_armpit(source, colour), chance, density)
-    return evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.colour, pattern.garment)
+    front = evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.colour, pattern.garment)
+    return whole_binding(front) if slack else front
 
 
 def evenly_lit(panel: Panel, colour: Array, garment: Garment) -> Panel:

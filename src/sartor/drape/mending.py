@@ -1,18 +1,22 @@
 """Mend a front panel's outline where the cut-out was rough: its neckline, its hem and its straps."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
-from sartor.arrays import Array, connected_to, grow, row_ends, shrink
-from sartor.drape.panel import Sheet
+from sartor.arrays import Array, blur, connected_to, distance_to, grow, mix, row_ends, shrink, strongest
+from sartor.drape.panel import Panel, Sheet
 from sartor.drape.tubes import NECK_BASE, Tube, ridge_level
 
 # In torso lengths.
 NOTCH = 0.04  # a shallower dent in a neckline is a fault of the cut-out
 STRAP = (0.012, 0.03)  # the width of the thinnest that is drawn, and of the widest that is mended
 STRAP_REACH = 0.1  # from the top of the shoulder: cloth that ends lower is strapless
+ROUND_NECK = (-0.16, 0.04)  # the levels between which a neckline is taken to be round
+BINDING = 0.026  # its width
+LEAST_BINDING, OTHER_CLOTH = 0.16, 0.15  # of a neckline; and between two colours, on a scale of 0 to 1
 HEM_SIDE = 0.24  # from the middle
 # The shapes of necklines: a power, which is 1 for a V, and half the width of a notch in the middle.
 NECKLINES = ((1.0, 0.0), (1.3, 0.0), (1.6, 0.0), (2.0, 0.0), (3.0, 0.0), (2.0, 0.045), (2.0, 0.07))
@@ -42,8 +46,11 @@ def whole_straps(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
     return cloth
 
 
-def even_neckline(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
-    """The head finds the neckline only roughly. A real one is a smooth curve, but for a deep notch or slit."""
+def even_neckline(cloth: Array, sheet: Sheet, tube: Tube, slack: bool = False) -> Array:
+    """The head finds the neckline only roughly. A real one is a smooth curve, but for a deep notch or slit.
+
+    One that lay `slack` has little shape of its own, and a neck rounds it.
+    """
     top = np.where(cloth.any(0), sheet.y[cloth.argmax(0)], 1.0)
     open_ = (top > ridge_level(tube, sheet.x) + 0.02) | (np.abs(sheet.x) < tube.edge(NECK_BASE) - 0.02)
     opening = connected_to(open_[None], np.abs(sheet.x[None]) < 0.01)[0] & (np.abs(sheet.x) < 0.3) & (top < 1)
@@ -66,9 +73,27 @@ def even_neckline(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
     slit = connected_to(rough[None], (edge - curve > NOTCH)[None])[0]
     level = np.where(slit, edge, curve)
     level = np.minimum(np.maximum.accumulate(level), np.maximum.accumulate(level[::-1])[::-1])  # it has one dip
+    if slack and ROUND_NECK[0] < (depth := float(np.quantile(level, 0.85))) < ROUND_NECK[1]:
+        ends, across = np.linspace(*ridge_level(tube, x[[0, -1]]), len(x)), np.linspace(-1, 1, len(x))
+        level = mix(ends, np.maximum(depth, ends + NOTCH), (1 - across**2) ** 0.7)
     cloth, y = cloth.copy(), sheet.y[:, None]
     cloth[:, opening] = (y > level) & (cloth[:, opening] | (y < edge + 0.01))
     return cloth
+
+
+def whole_binding(front: Panel) -> Panel:
+    """A binding of another colour is easily taken for the inside. Where some of it was kept, all is drawn."""
+    sheet, bare = front.sheet, front.cover < 0.5
+    yoke = (np.abs(sheet.x) < 0.2) & (sheet.y[:, None] < 0.2)
+    depth = distance_to(bare & yoke & (np.abs(sheet.x) < 0.17)) / sheet.density
+    rim, within = (yoke & (depth > near) & (depth < near + BINDING / 2) for near in (0.002, 2.5 * BINDING))
+    if not (rim.any() and within.any()):
+        return front
+    other = strongest(np.abs(front.colour - np.median(front.colour[within], 0))) > OTHER_CLOTH
+    if other[within].mean() > LEAST_BINDING / 2 or not LEAST_BINDING < other[rim].mean() < 1 - LEAST_BINDING / 2:
+        return front
+    band = blur(depth < BINDING, 0.002 * sheet.density)
+    return replace(front, colour=mix(front.colour, np.median(front.colour[rim & other], 0), band))
 
 
 def whole_shoulders(cloth: Array, sheet: Sheet, tube: Tube) -> Array:

@@ -34,6 +34,7 @@ COLLAR_LEVEL, MOST_LIFT = -0.225, 0.09  # the top of a collar that is worn, and 
 LOWEST_NECKLINE = 0.2  # straps that would let it hang lower are shortened
 STRAPS_LEVEL, WIDEST_STRAPS = 0.03, 0.11  # where they are measured, and their width together
 OVER_FRONT, SIDE_MARGIN = 0.008, 0.09  # the area of a folded sleeve on the front, this far in from its sides
+SEEN_WIDTH = 0.12  # the least of a sleeve that faces the camera
 PAIRED = 0.75  # of the longer sleeve: one that shows less is tucked under, or out of the picture
 WORN_LENGTH = 1.04  # on a real wearer, for each torso length of the invisible one
 SLEEVE_RISE = 0.03  # a sleeve that is worn goes round the shoulder, and ends this much higher
@@ -293,9 +294,13 @@ class Pattern(Cutout):
                 traced[side] = traced_sleeve(mask, self.outside, SHEET, joint, armpit)
         if not traced:
             return {}
-        longest = max(traced.values(), key=lambda sleeve: sleeve.length)
-        whole = {side: sleeve for side, sleeve in traced.items() if sleeve.length > PAIRED * longest.length}
-        return {side: whole.get(side, longest) for side in SIDES}
+        # By area too, as one that hung edge on shows little of its cloth.
+        shown = {
+            side: min(sleeve.length, masks[side].sum() / SHEET.density**2 / SEEN_WIDTH)
+            for side, sleeve in traced.items()
+        }
+        best = max(shown, key=shown.__getitem__)
+        return {side: traced[side if shown.get(side, 0) > PAIRED * shown[best] else best] for side in SIDES}
 
     @property
     def is_whole(self) -> bool:
@@ -323,7 +328,7 @@ class Pattern(Cutout):
         values = {
             "neck_depth": WORN_LENGTH * self.neck_depth,
             "neck_width": float(self.neck_ends["left"][0] - self.neck_ends["right"][0]) / (2 * JOINT[0]),
-            "sleeve": 1.0 if sleeve > self.kind.to_wrist or self.folded else sleeve,
+            "sleeve": 1.0 if sleeve > self.kind.to_wrist or len(self.folded) == len(SIDES) else sleeve,
         }
         for side in SIDES:
             points = disc(JOINT * SIDE_SIGN[side], SHOULDER_RADIUS)

@@ -345,7 +345,8 @@ class _Unposing:
         half = np.concatenate([np.minimum.accumulate(half[:peak]), np.maximum.accumulate(half[peak:])])
         x = sheet.x[len(top) // 2 :]
         outward = ((x - x[peak] - STRAP) / max(ARMHOLE[0] - x[peak], 0.05)).clip(0, 1)
-        half = np.where(x > x[peak], np.minimum(half, mix(half[peak], ARMHOLE[1], np.sqrt(outward))), half)
+        armhole = half[peak] + (ARMHOLE[1] - half[peak]) * np.sqrt(outward)
+        half = np.where(x > x[peak], np.minimum(half, armhole), half)
         top = np.interp(np.abs(sheet.x), x, half)
         top = gaussian_filter1d(median_filter(top, int(0.02 * sheet.density)), 0.008 * sheet.density)
         # The hem lay as it was tucked or pulled, so it is cut above that.

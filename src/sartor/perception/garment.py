@@ -115,7 +115,9 @@ def _see_upright(network: Network, photo: Photo, named: str | None) -> Garment:
         for side in (WORKING_SIDE, TEXTURE_SIDE)
     )
     picture = _shown(photo, working).astype(np.float32) / 255
-    chances = sharpened(picture, _doubted(_settled(reading.regions), reading), EDGE_REACH * max(working.shape))
+    chances = sharpened(
+        picture, _doubted(_settled(_attached(reading.regions)), reading), EDGE_REACH * max(working.shape)
+    )
     chances = _keyed(picture, chances)
     if (
         photo.alpha is not None
@@ -136,6 +138,18 @@ def _see_upright(network: Network, photo: Photo, named: str | None) -> Garment:
         _confidence(reading),
         collar=collar,
     )
+
+
+def _attached(chances: Array) -> Array:
+    """A sleeve starts at its shoulder. What looks like one lower down, and is not joined to it, is a crumpled front."""
+    front = GARMENT.regions.index("front")
+    for region in (GARMENT.regions.index(f"{side}_sleeve") for side in SIDES):
+        sleeve = grow(chances[..., region] > 0.3, 2)
+        rows = large_pieces(sleeve, 0.15 * sleeve.sum()).any(1)
+        loose = sleeve & ~connected_to(sleeve, sleeve & (rows.cumsum() < 0.3 * rows.sum())[:, None])
+        chances[loose, front] += chances[loose, region]
+        chances[loose, region] = 0
+    return chances
 
 
 def _settled(chances: Array) -> Array:
