@@ -1,18 +1,25 @@
 """Mend a front panel's outline where the cut-out was rough: its neckline, its hem and its straps."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
-from sartor.arrays import Array, connected_to, grow, row_ends, shrink
-from sartor.drape.panel import Sheet
+from sartor.arrays import Array, blur, connected_to, distance_to, grow, mix, row_ends, shrink, strongest
+from sartor.drape.panel import Panel, Sheet
 from sartor.drape.tubes import NECK_BASE, Tube, ridge_level
 
 # In torso lengths.
 NOTCH = 0.04  # a shallower dent in a neckline is a fault of the cut-out
 STRAP = (0.012, 0.03)  # the width of the thinnest that is drawn, and of the widest that is mended
 STRAP_REACH = 0.1  # from the top of the shoulder: cloth that ends lower is strapless
+ROUND_NECK = (-0.16, 0.04)  # the levels between which a neckline is taken to be round
+BINDING = 0.026  # its width
+LEAST_BINDING, OTHER_CLOTH = 0.16, 0.15  # of a neckline; and between two colours, on a scale of 0 to 1
+HEM_SIDE = 0.24  # from the middle
+# The shapes of necklines: a power, which is 1 for a V, and half the width of a notch in the middle.
+NECKLINES = ((1.0, 0.0), (1.3, 0.0), (1.6, 0.0), (2.0, 0.0), (3.0, 0.0), (2.0, 0.045), (2.0, 0.07))
 ISLAND_SAY = 0.35  # of cloth that stands up into a neckline, which is mostly the inside of the back
 
 
@@ -39,8 +46,11 @@ def whole_straps(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
     return cloth
 
 
-def even_neckline(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
-    """The head finds the neckline only roughly. A real one is a smooth curve, but for a deep notch or slit."""
+def even_neckline(cloth: Array, sheet: Sheet, tube: Tube, slack: bool = False) -> Array:
+    """The head finds the neckline only roughly. A real one is a smooth curve, but for a deep notch or slit.
+
+    One that lay `slack` has little shape of its own, and a neck rounds it.
+    """
     top = np.where(cloth.any(0), sheet.y[cloth.argmax(0)], 1.0)
     open_ = (top > ridge_level(tube, sheet.x) + 0.02) | (np.abs(sheet.x) < tube.edge(NECK_BASE) - 0.02)
     opening = connected_to(open_[None], np.abs(sheet.x[None]) < 0.01)[0] & (np.abs(sheet.x) < 0.3) & (top < 1)
@@ -48,27 +58,58 @@ def even_neckline(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
     if len(x) < 10:
         return cloth
     fits = []
-    for middle, power in product(np.linspace(-0.03, 0.03, 7), (1.0, 1.3, 1.6, 2, 3)):
-        terms = np.column_stack([np.ones_like(x), x, np.abs(x - middle) ** power, (x - middle) ** 6])
+    for middle, (power, notch) in product(np.linspace(-0.03, 0.03, 7), NECKLINES):
+        out = np.abs(x - middle)
+        terms = np.column_stack([np.ones_like(x), x, out**power, out**6, np.maximum(notch - out, 0)])
         trust = np.ones((len(x), 1))
         for _ in range(4):
-            curve = terms @ np.linalg.lstsq(terms * trust, edge * trust[:, 0], rcond=None)[0]
+            weights = np.linalg.lstsq(terms * trust, edge * trust[:, 0], rcond=None)[0]
+            curve = terms @ weights
             trust = (np.where(edge < curve, ISLAND_SAY, 1) / (np.abs(curve - edge) + 0.003))[:, None] ** 0.5
-        fits.append(curve)
+        if not notch or weights[-1] * notch > NOTCH:
+            fits.append(curve)
     curve = min(fits, key=lambda curve: float(np.abs(curve - edge).sum()))
     rough = np.abs(curve - edge) > 0.008
-    notch = connected_to(rough[None], (edge - curve > NOTCH)[None])[0]
-    level = np.where(notch, edge, curve)
+    slit = connected_to(rough[None], (edge - curve > NOTCH)[None])[0]
+    level = np.where(slit, edge, curve)
     level = np.minimum(np.maximum.accumulate(level), np.maximum.accumulate(level[::-1])[::-1])  # it has one dip
+    if slack and ROUND_NECK[0] < (depth := float(np.quantile(level, 0.85))) < ROUND_NECK[1]:
+        ends, across = np.linspace(*ridge_level(tube, x[[0, -1]]), len(x)), np.linspace(-1, 1, len(x))
+        level = mix(ends, np.maximum(depth, ends + NOTCH), (1 - across**2) ** 0.7)
     cloth, y = cloth.copy(), sheet.y[:, None]
     cloth[:, opening] = (y > level) & (cloth[:, opening] | (y < edge + 0.01))
     return cloth
+
+
+def whole_binding(front: Panel) -> Panel:
+    """A binding of another colour is easily taken for the inside. Where some of it was kept, all is drawn."""
+    sheet, bare = front.sheet, front.cover < 0.5
+    yoke = (np.abs(sheet.x) < 0.2) & (sheet.y[:, None] < 0.2)
+    depth = distance_to(bare & yoke & (np.abs(sheet.x) < 0.17)) / sheet.density
+    rim, within = (yoke & (depth > near) & (depth < near + BINDING / 2) for near in (0.002, 2.5 * BINDING))
+    if not (rim.any() and within.any()):
+        return front
+    other = strongest(np.abs(front.colour - np.median(front.colour[within], 0))) > OTHER_CLOTH
+    if other[within].mean() > LEAST_BINDING / 2 or not LEAST_BINDING < other[rim].mean() < 1 - LEAST_BINDING / 2:
+        return front
+    band = blur(depth < BINDING, 0.002 * sheet.density)
+    return replace(front, colour=mix(front.colour, np.median(front.colour[rim & other], 0), band))
+
+
+def whole_shoulders(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
+    """Between a sleeve and the neckline there is no gap, however askew the shoulder lay."""
+    x, y, ridge = np.abs(sheet.x), sheet.y[:, None], ridge_level(tube, sheet.x)
+    over = (cloth & (y < ridge + 0.01)).any(0) & (x > tube.edge(NECK_BASE)) & (x < 0.27)
+    if not over.any():
+        return cloth
+    return cloth | ((x > x[over].min() + NOTCH) & (y > ridge - 0.02) & (y < 0.1))
 
 
 def even_hem(cloth: Array, sheet: Sheet) -> Array:
     """Gentle waves are the cloth's own. Tears and spikes are the cut-out's."""
     edge = sheet.origin[1] + row_ends(cloth.T)[1] / sheet.density
     smooth = gaussian_filter1d(median_filter(edge, int(0.22 * sheet.density), mode="reflect"), 0.012 * sheet.density)
-    y, middle = sheet.y[:, None], np.abs(sheet.x) < 0.3
-    level = np.where(middle, smooth, np.minimum(edge, smooth))
+    # What hangs lower at the sides is a sleeve, or the back.
+    y, lowest = sheet.y[:, None], np.interp(sheet.x.clip(-HEM_SIDE, HEM_SIDE), sheet.x, smooth) + 0.01
+    level = np.minimum(smooth, lowest)
     return (cloth | ((y > np.minimum(edge, level) - 0.05) & cloth.any(0))) & (y < level) if edge.min() > 0.3 else cloth
