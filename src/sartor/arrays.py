@@ -198,9 +198,10 @@ def continued(picture: Array, known: Array, grain: float) -> Array:
     if not known.any():
         return picture
     nearest, source = nearest_in(known), pixel_grid(picture.shape)
+    last = np.full_like(source, np.array(picture.shape[1::-1]) - 1)
     # A mirror image that falls outside what is known is mirrored again.
     for _ in range(3):
         source = 2 * remap(nearest, source, cv2.INTER_NEAREST) - source
-        source = folded(source, 0, np.array(picture.shape[1::-1], np.float32) - 1)
+        source = cv2.subtract(last, cv2.absdiff(np.abs(source), last))  # and so is one that leaves the picture
     detail = (picture - local_mean(picture, known, grain)) * known[..., None]
     return spread(picture, known) + remap(detail, source, cv2.INTER_NEAREST) * ~known[..., None]

@@ -16,6 +16,7 @@ GUESSED = 0.6
 UNSEEN = 0.12  # the share of a hand that shows
 # In torso lengths.
 LONGEST_FOREARM = 0.9
+WIDEST_ELBOW, ELBOW_RADIUS = 0.48, 0.05
 BY_ELBOW = 0.25
 HAND_RADIUS = 0.05
 ONE_HAND, TO_HAND = 0.2, 0.72  # between two joints on the same hand, and from an elbow to its hand
@@ -23,7 +24,7 @@ HAND_AREA = (0.008, 0.06)  # square
 FOLDED_LEVELS = (0.3, 0.85)
 LEVEL_FOREARM = 0.3  # between its ends
 # The left arm, in shoulder widths across and torso lengths down, and its depth as the head would give it.
-BEHIND_THE_BACK = {"elbow": (0.62, 0.55, 0.5), "wrist": (0.25, 1.0, 0.9), "hand": (0.12, 1.1, 0.9)}
+BEHIND_THE_BACK = {"elbow": (0.62, 0.55, 0.5), "wrist": (0.36, 1.05, 0.9), "hand": (0.2, 1.15, 0.9)}
 UNDER_FOREARM = (0.22, -0.02)  # of the way from the far elbow to the near one, and torso lengths down
 FOLDED_WRIST = 0.8  # of the way from the elbow to the middle of the hand
 
@@ -113,19 +114,26 @@ def _is_hidden(person: Person, side: str) -> bool:
     borrowed = cdist(ours, theirs).min() < 0.2 * skeleton.torso and confidence < person.confidence[f"{other}_wrist"]
     unseen = hand_shows(person, side, "skin", "other") < UNSEEN
     in_clothes = unseen and skeleton.locate(ours[0])[1] > 0.72 and hand_shows(person, side, *CLOTHES) > 0.5
+    in_clothes &= (
+        pick(person.regions["skin"], skeleton.along_arm(side, np.linspace(0.8, 1, 8))).mean() < 0.7
+    )  # a pocket
     return bool(confidence <= LOST or (confidence < DOUBTFUL and (unseen or borrowed)) or in_clothes)
 
 
 def _behind(person: Person, side: str) -> Guesses:
-    skeleton = person.skeleton
-    return {
-        f"{side}_{joint}": (
-            skeleton.at(SIDE_SIGN[side] * across * skeleton.shoulder_width / skeleton.torso, down),
-            depth,
-        )
-        for joint, (across, down, depth) in BEHIND_THE_BACK.items()
-        if joint != "elbow" or person.confidence[f"{side}_elbow"] < SURE
-    }
+    """The elbow stays by the figure's outline. Further in, the whole arm would vanish."""
+    skeleton, sign, guesses = person.skeleton, SIDE_SIGN[side], {}
+    for joint, (widths, down, depth) in BEHIND_THE_BACK.items():
+        across = widths * skeleton.shoulder_width / skeleton.torso
+        if joint == "elbow":
+            if person.confidence[f"{side}_elbow"] >= SURE:
+                across, down = skeleton.locate(skeleton[f"{side}_elbow"]) * [sign, 1]
+                depth = person.depths[f"{side}_elbow"]
+            outward = np.arange(0, WIDEST_ELBOW, 0.01)
+            figure = ~pick(person.regions["background"], skeleton.at(sign * outward, down))
+            across = max(across, outward[figure].max(initial=0) - ELBOW_RADIUS)
+        guesses[f"{side}_{joint}"] = skeleton.at(sign * across, down), depth
+    return guesses
 
 
 def _folded(person: Person, side: str) -> Guesses:

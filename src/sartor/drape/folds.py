@@ -1,6 +1,7 @@
 """Where each piece has more cloth than it needs. That is what folds. The same inputs give the same folds."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.ndimage import gaussian_filter
@@ -48,16 +49,20 @@ def seed_of(body: Body, side: str = "") -> int:
     return round(100 * float(np.abs(body.turns).sum())) // 40 + len(side)
 
 
+@lru_cache(64)
+def _noise(seed: int, width: int, rows: float, columns: float) -> Array:
+    """It varies over `rows` and `columns` of knots. A longer piece has the same as far as they both go."""
+    values = np.random.default_rng([seed, round(rows), round(columns)]).standard_normal((MOST_ROWS, width), np.float32)
+    values = gaussian_filter(values, (rows, columns), mode="wrap")
+    return values / values.std()
+
+
 def woven(surface: Array, tube: Tube, spare: Spare, seed: int) -> Net:
     """The net for a `surface` in torso lengths, whose rings do not repeat their first knot."""
-    rng, taut = np.random.default_rng(seed), thread_lengths(surface)
+    taut = thread_lengths(surface)
 
     def noise(rows: float, columns: float) -> Array:
-        # A longer piece has the same noise as far as they both go.
-        values = gaussian_filter(
-            rng.standard_normal((MOST_ROWS, taut.shape[2]), np.float32), (rows, columns), mode="wrap"
-        )
-        return np.resize(values / values.std(), taut.shape[1:])
+        return np.resize(_noise(seed, taut.shape[2], rows, columns), taut.shape[1:])
 
     across, down = (
         length * (1 + np.minimum(np.where(share > 0, share * np.exp(UNEVEN * noise(*cell)), share), MOST_SPARE))

@@ -3,15 +3,17 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.ndimage import map_coordinates
 
-from sartor.arrays import Array, grow, pick, smoothstep
+from sartor.arrays import Array, grow, pick, pixel_grid, smoothstep
 from sartor.drape.cloth import Cloth
 from sartor.drape.form import Form
 from sartor.drape.relaxing import thread_lengths
 from sartor.drape.stance import Stance
+from sartor.drape.tubes import ROW
 from sartor.drape.wearer import Wearer
 from sartor.measure.scene import disc
-from sartor.skeleton import SIDES
+from sartor.skeleton import SIDES, other_side
 
 # In torso lengths.
 WHOLE_HAND = 0.21  # from the wrist: a hand that shows less than this, and ends at the trousers, is in a pocket
@@ -22,15 +24,13 @@ PAST_MIDDLE = 0.4  # how far over the lift reaches, for each unit of it
 AT_THE_SIDE = -0.01  # from the cloth's outline: a hand there passes behind it
 MIDDLE_RISES = ((0.2, 0.35), (0.7, 0.0))  # how far out two hands are, and the share of their lift that it follows
 CLASPED = 0.3  # between two hands
-HIGHEST_POCKET = 0.6
+HIGHEST_POCKET = 0.77
 FOLDED = 0.2  # the share of the lift that shows as folds
 
 
 def pocket_mouths(wearer: Wearer) -> tuple[Array, ...]:
     """Where hands go into the trousers, in pixels."""
     mouths, skeleton = [], wearer.person.skeleton
-    if np.linalg.norm(skeleton["left_hand"] - skeleton["right_hand"]) < CLASPED * wearer.torso:
-        return ()
     for side in SIDES:
         limb = wearer.limbs[side]
         wrist, forearm = skeleton[f"{side}_wrist"], skeleton[f"{side}_wrist"] - skeleton[f"{side}_elbow"]
@@ -41,29 +41,37 @@ def pocket_mouths(wearer: Wearer) -> tuple[Array, ...]:
         reach = (hand - wrist) @ way / wearer.torso
         end = hand[reach > np.quantile(reach, 0.9)].mean(0)
         past = disc(end + 0.05 * wearer.torso * way, 0.04 * wearer.torso)
-        if np.quantile(reach, 0.9) < WHOLE_HAND and pick(grow(wearer.lower, 2), past).mean() > 0.35:
+        short = np.quantile(reach, 0.9) < WHOLE_HAND and skeleton.locate(end)[1] > HIGHEST_POCKET
+        alone = np.linalg.norm(end - skeleton[f"{other_side(side)}_hand"]) > CLASPED * wearer.torso
+        if short and alone and pick(grow(wearer.lower, 2), past).mean() > 0.35:
             mouths.append(end)
     return tuple(mouths)
 
 
 def caught(cloth: Cloth, hem: float, form: Form) -> Cloth:
     """`cloth` with its lower edge, at the level `hem` of its panel, lifted clear of each pocket."""
-    skeleton, points, (x, y) = form.skeleton, cloth.surface.copy(), np.moveaxis(cloth.places, -1, 0)
+    skeleton, source, (x, y) = form.skeleton, pixel_grid(cloth.places.shape), np.moveaxis(cloth.places, -1, 0)
     for mouth in form.pockets:
         across, level = cloth.place_at(mouth)
         lift, sign = hem - level + CLEARANCE, np.sign(across)
         beside = cloth.points[np.abs(cloth.points[..., 1] - mouth[1]) < 0.03 * skeleton.torso, 0]
         on_front = beside.size and (sign * (beside - mouth[0])).max() > AT_THE_SIDE * skeleton.torso
-        if not (on_front and CLEARANCE / 2 < lift < MOST_LIFT and abs(across) > 0.1 and level > HIGHEST_POCKET):
+        if not (on_front and CLEARANCE / 2 < lift < MOST_LIFT and abs(across) > 0.1):
             continue
         # Between two hands the hem sags in one curve.
         middle = float(np.interp(abs(across), *MIDDLE_RISES)) / 2
         sags = middle + (1 - 2 * middle) * np.clip(sign * x / abs(across), 0, 1) ** 2
         share = sags if len(form.pockets) > 1 else smoothstep(-PAST_MIDDLE * lift, abs(across), sign * x)
         share *= np.clip((y - level + GATHERED) / (hem - level + GATHERED), 0, 1) ** 1.3
-        points[..., :2] -= (lift * share * form.body.scale / skeleton.torso)[..., None] * skeleton.spine
-    if (points == cloth.surface).all():
+        source[..., 1] -= lift * share / ROW  # it slides up over the hips
+    if (source == pixel_grid(source.shape)).all():
         return cloth
+    points = np.dstack(
+        [
+            map_coordinates(axis, source[..., ::-1].transpose(2, 0, 1), order=1, mode="nearest")
+            for axis in np.moveaxis(cloth.surface, -1, 0)
+        ]
+    )
     # Most of the cloth that is lifted lies in one roll, out of sight.
     before, after = (thread_lengths(each[:, :-1] / cloth.scale) for each in (cloth.surface, points))
     threads = cloth.net.threads * (after / (before + 1e-9)) ** (1 - FOLDED)

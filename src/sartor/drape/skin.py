@@ -34,7 +34,7 @@ THROAT_REACH = 0.14  # the same, from the throat
 # Log ratios of the chest and arms to the face and hands: under soft light, and for each unit of hardness more.
 LIGHTER, LIGHTER_OUTDOORS = np.array([0.0, 0.025, 0.02]), np.array([0.08, 0.15, 0.16])
 USUAL_REDNESS = ((0.25, 0.75), (0.32, 0.16))  # two lightnesses of skin, and the log of red over green at each
-RUDDY_SAY = 0.6  # of any more redness is taken out
+RUDDY_SAY = 0.75  # of any more redness is taken out
 LEG_SHADE, REAR_SHADE = 0.08, 0.22  # legs see less of the sky than a face does, and one behind the other still less
 DEEPER_SHADE = ((0.35, 0.65), (1.4, 1.0))  # two lightnesses of skin, and an exponent of the shading at each
 ARM_SHADOW = 0.35  # of a folded forearm on what is under it
@@ -172,7 +172,7 @@ def _tone(wearer: Changing, light: Light, shading: Array) -> Array:
     guides = [part for part in (seen & wearer.face, on_body & ~throat) if part.sum() >= 30] or [seen]
     usual = np.mean([_usual_tone(tones[part]) for part in guides], 0)
     usual *= np.exp(LIGHTER + max(light.hardness - 1.35, 0) * LIGHTER_OUTDOORS)
-    if wearer.change.bottom or person.shows_knees:
+    if outdoors := wearer.change.bottom or person.shows_knees:
         usual = _less_ruddy(usual)
     # Jewellery and the old garment's shadow are no guide to the tone.
     ratio = np.log((tones[on_body] + 0.02) / (usual + 0.02))
@@ -183,6 +183,8 @@ def _tone(wearer: Changing, light: Light, shading: Array) -> Array:
     far = distance_to(on_body) / torso
     near = extended(np.dstack([local_mean(tones, on_body, reach * torso) for reach in (0.015, 0.05)]), on_body)
     tone = mix(blur(near[..., :3], 0.012 * torso), blur(near[..., 3:], 0.05 * torso), smoothstep(0, 0.1, far))
+    if outdoors:
+        tone = mix(tone, _less_ruddy(tone), smoothstep(0, HEM_SHADOW, far))
     off_throat = distance_to(on_body & ~throat) / torso
     fading = np.maximum(
         0.6 * smoothstep(0.02, TONE_REACH, far),
@@ -193,10 +195,9 @@ def _tone(wearer: Changing, light: Light, shading: Array) -> Array:
 
 def _less_ruddy(tone: Array) -> Array:
     """Faces and hands are redder than arms and legs, and more so in the cold."""
-    grey = float(lightness(tone))
-    redness = np.log((tone[0] + 0.02) / (tone[1] + 0.02))
-    excess = RUDDY_SAY * max(redness - np.interp(grey, *USUAL_REDNESS), 0)
-    return tone * np.exp(excess * np.array([-0.5, 0.5, 0.5]))
+    redness = np.log((tone[..., 0] + 0.02) / (tone[..., 1] + 0.02))
+    excess = RUDDY_SAY * np.maximum(redness - np.interp(lightness(tone), *USUAL_REDNESS), 0)
+    return tone * np.exp(np.multiply.outer(excess, [-0.5, 0.5, 0.4])).astype(np.float32)
 
 
 def _usual_tone(tones: Array) -> Array:
