@@ -5,6 +5,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
+from scipy.ndimage import grey_closing
 
 from sartor import Fit, SartorError
 from sartor.arrays import grow, pick
@@ -22,6 +23,7 @@ def dyed(name):
     """A sample top in plain green."""
     pixels = np.asarray(Image.open(FOLDER / name)).astype(float)
     cloth = np.clip((np.abs(pixels - pixels[0, 0]).max(-1, keepdims=True) - 5) / 10, 0, 1)
+    cloth = grey_closing(cloth, (9, 9, 1))  # a pale rib has the backdrop's colour
     return Image.fromarray(
         (pixels + cloth * (np.array([20, 150, 60]) * (0.75 + pixels[..., 1:2] / 400) - pixels)).astype(np.uint8)
     )

@@ -96,9 +96,8 @@ def _repeated(layers: Array, first: int, height: int, density: float) -> Array:
     start = layers[-overlap - step : -step]
     unlike = strongest(np.abs(end - start))
     # Whatever the join still shows of the photo's light is spread over the repeat.
-    drift = gaussian_filter1d((end - start).mean(0), 0.08 * density, axis=0).clip(-0.06, 0.06) * np.float32(
-        [1, 1, 1, 0]
-    )
+    drift = gaussian_filter1d((end - start).mean(0), 0.08 * density, axis=0).clip(-0.06, 0.06)
+    drift[:, 3] = 0
     joined = mix(end, start + drift, blur(np.arange(overlap)[:, None] >= _cheapest_path(unlike), 0.002 * density))
     between = (
         layers[-step:-overlap] + drift * np.linspace(1, 0, max(step - overlap, 0), dtype=np.float32)[:, None, None]

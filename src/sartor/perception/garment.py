@@ -27,7 +27,7 @@ LEAST_SHARE = 0.003  # of the photo
 FLAT = 2.5 / 255  # how far a flat backdrop's colour may vary
 SURE = 0.9  # a chance. Below it, the backdrop tells whether a garment lies flat
 WORN_SKIN = 0.01  # of the picture
-DOUBTFUL, HOODED = 0.72, 0.55  # confidence
+DOUBTFUL, HOODED, SURER = 0.72, 0.55, 0.12  # confidence
 # A coat's wearer, across and down from between the tops of its sleeves, in the widths between them.
 BY_TIPS = {"neck": (0.18, -0.16), "tip": (0.47, -0.03), "armpit": (0.5, 0.38), "hip": (0.24, 1.2)}
 BACKDROP = 235  # the grey put behind a cut-out, so that a white one shows
@@ -77,7 +77,9 @@ def see_garment(network: Network, photo: Photo, named: str | None = None) -> Gar
     scores = [_confidence(_read(network, each, View.whole(each.pixels.shape))[0]) for each in turned]
     best = int(np.argmax(scores))
     return (
-        _see_upright(network, _turned(photo, best), named) if scores[best] > max(scores[0] + 0.2, DOUBTFUL) else garment
+        _see_upright(network, _turned(photo, best), named)
+        if scores[best] > max(scores[0] + SURER, DOUBTFUL)
+        else garment
     )
 
 
@@ -176,7 +178,7 @@ def _doubted(chances: Array, reading: Reading) -> Array:
 
 
 def _by_sleeves(chances: Array, zoom: float) -> dict[str, Array]:
-    """The wearer of a coat whose hood the head took for shoulders, placed by where its two sleeves begin."""
+    """The wearer of a garment whose hood the head took for shoulders, placed by where its two sleeves begin."""
     sleeves = [chances[..., GARMENT.regions.index(f"{side}_sleeve")] > 0.5 for side in SIDES]
     if min(sleeve.mean() for sleeve in sleeves) < LEAST_SHARE:
         return {}
