@@ -91,8 +91,9 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     cover = blur(cloth | seams, 0.0025 * density)
     # Below the armpit, a sleeve that lies over the side is no part of the front.
     sleeves = (y > armpit) & (pattern.chance_at(source, "left_sleeve", "right_sleeve") > 0.5)
-    # The inside of a collar is of the collar's cloth.
-    lining = pattern.chance_at(source, "inside") * ((y > THROAT) | (pattern.garment.collar == "none"))
+    # Along a mended neckline the lining would show. The inside of a collar is of the collar's cloth.
+    by_neckline = grow(~cloth, 2 * SEAM_DOUBT * density) & ((y > THROAT) | (pattern.garment.collar == "none"))
+    lining = pattern.chance_at(source, "inside") * by_neckline
     foreign = pattern.chance_at(source, "background") + lining > 0.5
     foreign |= grow(sleeves, SEAM_DOUBT * density) if pattern.folded else sleeves
     clean = clean_part(cloth & ~made_up & ~foreign & ~pattern.in_armpit(source, colour), chance, density)
