@@ -41,7 +41,7 @@ UNDERLAP_ROWS = 4  # a sleeve runs on under the torso's cloth, so that no crack 
 # Distances along a worn sleeve, and its radius for each unit of its width in the product photo.
 SLEEVE_FULLNESS = ((0.3, 0.9), (0.6, 0.44))
 CONE, PUSHED_OUT = (0.05, 0.42), 0.8  # between which a sleeve comes free, and a share of its spare width
-ARC_SHARE = 0.45
+ARC_SHARE, SLEEVE_ARC_SHARE = 0.45, 0.1  # a sleeve's stripes lie at its very edge, where more would hide them
 TIGHT_SLOPE, LOOSE_SLOPE = 0.2, 0.03  # how fast cloth draws in below the bust
 
 
@@ -236,7 +236,7 @@ def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array
         return origins[:, None] + ring[..., :1] * across[:, None] + ring[..., 1:] * np.array([0, 0, 1])
 
     ring = rings(loose, SLEEVE_COLUMNS)
-    points, flat = in_space(ring), unrolled(ring, ARC_SHARE)
+    points, flat = in_space(ring), unrolled(ring, SLEEVE_ARC_SHARE)
     quarter = SLEEVE_COLUMNS // 4
     flat = 2 * (flat - flat[:, quarter, None]) / (flat[:, 3 * quarter] - flat[:, quarter])[:, None] - 1
     tube = Tube(
