@@ -18,7 +18,7 @@ from sartor.drape.panel import Panel
 from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
 from sartor.drape.recut import Trimmings, binding
 from sartor.drape.sleeves import made_sleeve, resting_points
-from sartor.drape.tubes import bunched, hooded, ridge_level, seam, sleeve_tube, torso_tube, tucked
+from sartor.drape.tubes import bunched, collared, ridge_level, seam, sleeve_tube, torso_tube, tucked
 from sartor.kinds import SEAT
 from sartor.skeleton import SIDES
 
@@ -67,8 +67,7 @@ class Block:
         self.tube, self.size = torso_tube(
             self.body, bottom, pattern.tips, pattern.widths, sleeved, styling, pattern.kind
         )
-        if pattern.has_hood:
-            self.tube = hooded(self.tube)
+        self.tube = collared(self.tube, pattern.garment.collar)
         if waist is not None:
             waist = (1 + waist) * self.skeleton.torso / self.body.scale
             self.tube = tucked(self.tube, waist)

@@ -22,7 +22,7 @@ def collar_pairs(
     sign, (ours, theirs) = SIDE_SIGN[side], shoulder
     if side not in pattern.collar_tops:  # a polo neck or a hood, however narrow it lay in the photo
         cloth = pattern.chance_at(
-            SHEET.points[None, SHEET.row(theirs[1] - 0.045)], "front", *["inside"] * pattern.has_hood
+            SHEET.points[None, SHEET.row(theirs[1] - 0.045)], "front", *["inside"] * (pattern.garment.collar == "hood")
         )
         reach = SHEET.x[cloth[0] > 0.5] * sign
         width = float(np.clip(reach.max() - INSET, 0.07, 0.18)) if len(reach) else abs(theirs[0]) - 0.02
@@ -42,7 +42,7 @@ def round_the_neck(cloth: Array, sheet: Sheet, tube: Tube, pattern: Pattern) -> 
     if pattern.garment.collar == "none":
         return cloth
     x, y, neck = np.abs(sheet.x), sheet.y[:, None], float(tube.edge(NECK_BASE))
-    if pattern.has_hood:
+    if pattern.garment.collar == "hood":
         throat = max(THROAT, float(sheet.y[cloth[:, x.argmin()].argmax()]))
         edge = np.maximum(throat + (HOOD_TOP - throat) * (x / (HOOD_OPENING * neck)) ** 3, HOOD_TOP)
         return np.where((x < 2 * neck) & (y < 0.1), y > edge, cloth)

@@ -240,10 +240,6 @@ class Pattern(Cutout):
         return points, gaps
 
     @cached_property
-    def has_hood(self) -> bool:
-        return self.garment.collar == "hood"
-
-    @cached_property
     def collar_tops(self) -> dict[str, Array]:
         """The highest point of a collar on each side of the neck."""
         if self.garment.collar != "collar":

@@ -29,7 +29,10 @@ SEAM_LEAD = 0.05
 USUAL_CHEST = 0.3  # half the width of a close top, under the arms
 BLOUSING = 0.12  # above a waistband, over which tucked cloth draws in
 BUNCHING = 0.014  # how far a pushed-up sleeve swells
-HOOD = ((-0.39, -0.33, -0.26, -0.19, -0.12), (0.0, 0.075, 0.115, 0.11, 0.0))  # levels, and its swell at each
+COLLAR_SWELLS = {  # levels, and how far it stands off the neck at each
+    "collar": ((-0.27, -0.23, -0.2, -0.15), (0.004, 0.028, 0.046, 0.0)),
+    "hood": ((-0.35, -0.31, -0.25, -0.19, -0.13), (0.0, 0.07, 0.115, 0.11, 0.0)),
+}
 UPPER_ARM = 0.1  # its usual radius
 FREE_GAP = 0.045  # cloth this far from the skin hangs free
 MOST_STAND_OFF = 0.1  # cloth that is wider still falls in folds
@@ -171,11 +174,13 @@ def tucked(tube: Tube, level: float) -> Tube:
     return replace(tube, points=mix(tube.points, tube.close, drawn_in), waist=1.0)
 
 
-def hooded(tube: Tube) -> Tube:
-    """A hood lies behind the neck, and is seen from the front as a swell on either side of it."""
+def collared(tube: Tube, collar: str) -> Tube:
+    """A collar or a hood is seen from the front as a swell on either side of the neck."""
+    if collar not in COLLAR_SWELLS:
+        return tube
     across = tube.points[..., 0] - tube.points[:, :-1, 0].mean(1, keepdims=True)
     share = across / np.abs(across).max(1, keepdims=True)
-    swell = gaussian_filter1d(np.interp(tube.levels, *HOOD), 1.5)[:, None] * share**3
+    swell = gaussian_filter1d(np.interp(tube.levels, *COLLAR_SWELLS[collar]), 1)[:, None] * share**5
     return replace(tube, points=tube.points + np.dstack([swell, np.zeros_like(swell), 0.5 * np.abs(swell)]))
 
 
