@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sartor.files import write_json
 from sartor.measure import Scene, measure_all
-from sartor.perception.heads import with_hips_lifted
 from sartor.perception.person import REGION
+from sartor.perception.seeing import with_hips_lifted
 from sartor.statistics import Statistics
 from tools.heads.street import training_photos
 

@@ -27,9 +27,9 @@ from sartor.images import Photo, Source, read_photo
 from sartor.kinds import kinds_named
 from sartor.order import Item, check_type, items_of
 from sartor.perception.garment import Garment, WornGarmentError, see_garment
-from sartor.perception.heads import see_person
 from sartor.perception.network import Network
 from sartor.perception.person import Person, SeveralPeopleError
+from sartor.perception.seeing import see_person
 from sartor.results import Layer, Result, Seen, report
 from sartor.sampling import MOST_SAMPLES, Sampling
 from sartor.sizes import Build, Size, SizeReport

@@ -24,10 +24,10 @@ from sartor.images import Photo
 from sartor.measure import measure_all
 from sartor.perception.edges import sharpened
 from sartor.perception.garment import Garment, see_garment
-from sartor.perception.heads import see_person
 from sartor.perception.layouts import PERSON
 from sartor.perception.network import Network
 from sartor.perception.person import EDGE_REACH
+from sartor.perception.seeing import see_person
 from sartor.perception.settling import settled
 from sartor.processes import Call
 from sartor.sampling import Sampling

@@ -39,7 +39,9 @@ class Cutout:
         return remap(chance, (self._pixels(points) + 0.5) * zoom + 0.5)
 
     def _pixels(self, points: Array) -> Array:
-        return points.astype(np.float32) @ self._axes.astype(np.float32) + self._origin.astype(np.float32)
+        return cv2.transform(
+            np.asarray(points, np.float32).reshape(-1, 1, 2), np.column_stack([self._axes.T, self._origin])
+        ).reshape(points.shape)
 
     def _located(self, pixels: Array) -> Array:
         return (pixels - self._origin) @ self._axes.T / self.scale**2

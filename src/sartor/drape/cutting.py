@@ -33,7 +33,7 @@ from sartor.skeleton import SIDE_SIGN, SIDES
 
 # In torso lengths.
 FRINGE = 0.007  # of a cut-out, which the backdrop has tinted
-NECK_CURVE = 0.035  # from the side of the neck to where the shoulder starts
+NECK_CURVE = 0.018  # from the side of the neck to where the shoulder starts
 LIT_EDGE = 0.022  # of the sides, which the backdrop lights
 SEAM_DOUBT = 0.02  # how far the head may misplace a seam
 STEADY = 0.05

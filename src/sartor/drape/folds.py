@@ -13,7 +13,7 @@ from sartor.drape.tubes import FREE_GAP, GIRTH_LEVELS, THIGH, Tube
 
 # Shares of a thread's length.
 SPARE_GIRTH = (0.004, 0.03)  # of close cloth, and of loose
-RIDES_UP = (0.022, -0.012)  # the same, in length
+RIDES_UP = (0.015, -0.012)  # the same, in length
 SLEEVE_GIRTH, SLEEVE_LENGTH, LEG_GIRTH, LEG_LENGTH = 0.03, 0.012, 0.03, 0.01
 FLUTES, STACKS, BUNCHED, GATHERED = 0.2, 0.05, 0.2, 0.12  # at a full skirt's hem, an ankle, a pushed cuff, a waistband
 MOST_SPARE = 0.3
@@ -65,7 +65,8 @@ def woven(surface: Array, tube: Tube, spare: Spare, seed: int) -> Net:
         return np.resize(_noise(seed, taut.shape[2], rows, columns), taut.shape[1:])
 
     across, down = (
-        length * (1 + np.minimum(np.where(share > 0, share * np.exp(UNEVEN * noise(*cell)), share), MOST_SPARE))
+        length
+        * (1 + np.minimum(np.where(share > 0, share * np.exp(UNEVEN * noise(*cell).clip(max=1.2)), share), MOST_SPARE))
         for length, share, cell in ((taut[0], spare.girth, (25, 6)), (taut[1], spare.length, (10, 9)))
     )
     # The two diagonals follow from the sides and the angle between them.
@@ -105,7 +106,7 @@ def torso_spare(surface: Array, tube: Tube, skirted: bool, waistband: float | No
     straight = STRAIGHT_CUT * np.maximum(np.quantile(girths[(y > 0.25) & (y < 1)], 0.8) / girths - 1, 0)
     girth = (np.interp(loose, [0, 1], SPARE_GIRTH) + straight) * smoothstep(0.25, 0.7, y)
     length = np.interp(loose, [0, 1], RIDES_UP) * smoothstep(0.3, 0.7, y) * (1 - 0.7 * skirted)
-    length = length + _pinch(lengths[1].mean(1, keepdims=True), surface, 0.06) * (1 - 0.5 * skirted) * smoothstep(
+    length = length + _pinch(lengths[1].mean(1, keepdims=True), surface, 0.035) * (1 - 0.5 * skirted) * smoothstep(
         0.15, 0.5, y
     )
     if waistband is not None:

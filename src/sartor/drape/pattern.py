@@ -46,7 +46,7 @@ LEAST_AREA = 0.1  # square torso lengths
 LEAST_SLEEVE_AREA = 0.008  # square torso lengths
 DEEPEST_HEM = 0.1  # torso lengths that the middle of a hem may dip
 ARMPIT_SHADOW = 0.12  # torso lengths
-MOST_SHADOW = 0.06  # of a plain top's front
+MOST_SHADOW = 0.03  # of a top's front
 UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
 RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the shoulder goes over it
 INSET = 0.008  # torso lengths: a seam is taken this far inside the photo's outline, where no backdrop shows
@@ -119,10 +119,11 @@ class Pattern(Cutout):
 
     def in_armpit(self, points: Array, colour: Array) -> Array:
         """Under a sleeve the photo has a deep shadow, which would be a black spot on a turned body."""
-        near, dark = np.zeros(points.shape[:-1], bool), 0.7 * self.lightness
         # On a striped or printed top, what is dark there may as well be the pattern.
-        if (self._greys < dark).mean() > MOST_SHADOW:
-            return near
+        near, dark = (
+            np.zeros(points.shape[:-1], bool),
+            min(0.75 * self.lightness, np.quantile(self._greys, MOST_SHADOW)),
+        )
         for side in self.sleeves:
             offsets = points - (self.wearer[f"{side}_armpit"] + [0, ARMPIT_SHADOW / 2]).astype(np.float32)
             near |= np.hypot(2 * offsets[..., 0], offsets[..., 1]) < ARMPIT_SHADOW

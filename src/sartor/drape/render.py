@@ -13,12 +13,13 @@ from sartor.drape.form import Form
 from sartor.drape.light import Light
 from sartor.drape.sewing import Sewn
 from sartor.drape.stance import Stance
-from sartor.drape.tubes import seam_lead
+from sartor.drape.tubes import CAP_ROWS, seam_lead
 from sartor.skeleton import SIDES
 
 SOFTNESS = 0.45  # pixels: no lens is as sharp as a rendering
 FINER = 3  # pixels of shading for each knot of cloth
 MARGIN = 2  # pixels
+SLEEVE_TURNS = 0.75  # of the way
 LAYER = 0.2  # torso lengths by which each garment is drawn behind the next
 TORSO_PIECE = len(SIDES)  # sleeves are numbered by side
 
@@ -54,14 +55,22 @@ def _side_by_side(pictures: list[Array]) -> tuple[Array, Array]:
     return np.hstack(padded), np.cumsum([MARGIN, *(each.shape[1] for each in padded[:-1])])
 
 
-def _halves(cloth: Cloth, has_back: bool) -> list[tuple[Array, int]]:
-    """The faces of its front and of its back, and which way across the panel each takes its colour.
+def _halves(cloth: Cloth) -> list[tuple[Array, Array]]:
+    """The faces of a trunk's front and of its back, and where on the panel each takes its colour.
 
     The back is the front turned round, not its mirror image, which would make a kaleidoscope of the side seam.
     """
     columns = cloth.places.shape[1]
     in_front = np.abs((cloth.faces % columns).mean(1) - columns // 2) < columns // 4
-    return [(cloth.faces[in_front], 1), (cloth.faces[~in_front], -1)] if has_back else [(cloth.faces, 1)]
+    return [(cloth.faces[in_front], cloth.places), (cloth.faces[~in_front], cloth.places * [-1, 1])]
+
+
+def _facing(sleeve: Cloth) -> Array:
+    """Places on its panel, turned toward the camera. The photo shows only its front, and nothing of its sides."""
+    columns = sleeve.places.shape[1] - 1
+    upper_arm = sleeve.unfolded[CAP_ROWS : 2 * CAP_ROWS, :-1, 2].mean(0)
+    turn = round(SLEEVE_TURNS * (upper_arm.argmin() - columns // 2))
+    return np.dstack([sleeve.places[:, (np.arange(columns + 1) - turn) % columns, 0], sleeve.places[..., 1]])
 
 
 class GarmentMesh:
@@ -91,11 +100,13 @@ class GarmentMesh:
                 order = stances[SIDES[number]].order(form.body, SIDES[number], cloth.places[..., 1])
                 points[..., 2] += order - form.skeleton.torso * seam_lead(cloth.places)
             knots = FINER * (pixel_grid(points.shape) + 0.5) - 0.5 + [shade_starts[index], 0]
-            for half, way in _halves(cloth, number == TORSO_PIECE and len(outfit[layer].trunk) == 1):
+            parts = [(cloth.faces, cloth.places if number == TORSO_PIECE else _facing(cloth))]
+            for half, places in (
+                _halves(cloth) if piece is outfit[layer].torso and len(outfit[layer].trunk) == 1 else parts
+            ):
                 cut, printed = (
-                    np.clip(sheet.pixels(cloth.places * [each, 1]), 0, [sheet.shape[1] - 1, np.inf])
-                    + np.array([left, 0])
-                    for each in (1, way)
+                    np.clip(sheet.pixels(each), 0, [sheet.shape[1] - 1, np.inf]) + np.array([left, 0])
+                    for each in (cloth.places, places)
                 )
                 faces.append(half + sum(map(len, vertices)))
                 vertices.append(points.reshape(-1, 3))

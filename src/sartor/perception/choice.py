@@ -5,9 +5,9 @@ from functools import partial
 
 from sartor.errors import SartorError
 from sartor.images import Photo
-from sartor.perception.heads import see_person
 from sartor.perception.network import Network
 from sartor.perception.person import Person
+from sartor.perception.seeing import see_person
 
 PersonReader = Callable[[Photo, int | None], Person]  # the number chooses among several people
 
