@@ -24,10 +24,21 @@ def bump(distance: Array, width: float) -> Array:
     return np.exp(-np.square(distance / width))
 
 
+def for_channels(share: Array, like: Array) -> Array:
+    """`share` with a last axis that suits the picture `like`. NumPy is slow to spread one value over a few."""
+    if share.ndim == 2 and like.shape[-1] > 1 and share.dtype == np.float32:
+        return cv2.merge([share] * like.shape[-1])
+    return share[..., None]
+
+
+def weighted(image: Array, weight: Array) -> Array:
+    return image * for_channels(weight.astype(np.float32, copy=False), image)
+
+
 def mix(start: Array, end: Array, share: Array) -> Array:
     """`start` where `share` is 0 and `end` where it is 1. `share` may lack the last axis."""
-    share = share[..., None] if share.ndim < max(start.ndim, end.ndim) else share
-    return start + (end - start) * share
+    change = end - start
+    return start + change * (for_channels(share, change) if share.ndim < change.ndim else share)
 
 
 def nearest_on_segment(points: Array, start: Array, end: Array) -> tuple[Array, Array]:
@@ -56,7 +67,7 @@ def in_frame(shape: tuple[int, ...], points: Array) -> Array:
 
 def pixel_grid(shape: tuple[int, ...]) -> Array:
     """(height, width, 2): each pixel's own (x, y)."""
-    return np.stack(np.meshgrid(np.arange(shape[1], dtype=np.float32), np.arange(shape[0], dtype=np.float32)), -1)
+    return cv2.merge(np.meshgrid(np.arange(shape[1], dtype=np.float32), np.arange(shape[0], dtype=np.float32)))
 
 
 def remap(image: Array, points: Array, interpolation: int = cv2.INTER_LINEAR) -> Array:
@@ -93,9 +104,9 @@ def local_mean(image: Array, weight: Array, sigma: float) -> Array:
     """The mean of `image` near each pixel, counting pixels by `weight`."""
     weight = weight.astype(np.float32)
     total = blur(weight, sigma) + 1e-6
-    if image.ndim == 3:
-        weight, total = weight[..., None], total[..., None]
-    return blur(image * weight, sigma) / total
+    if image.ndim == 2:
+        return blur(image * weight, sigma) / total
+    return weighted(blur(weighted(image, weight), sigma), 1 / total)
 
 
 def spread(image: Array, known: Array) -> Array:
@@ -103,7 +114,7 @@ def spread(image: Array, known: Array) -> Array:
     known = known.astype(np.float32)
     if image.ndim == 2:
         return spread(image[..., None].repeat(2, 2), known)[..., 0]
-    levels: list[tuple[Array, Array]] = [(np.asarray(image * known[..., None], np.float32), known)]
+    levels: list[tuple[Array, Array]] = [(np.asarray(weighted(image, known), np.float32), known)]
     while max(levels[-1][1].shape) > 1:
         levels.append((cv2.pyrDown(levels[-1][0]), cv2.pyrDown(levels[-1][1])))
     filled = levels[-1][0] / np.maximum(levels[-1][1], 1e-12)[..., None]
@@ -111,7 +122,7 @@ def spread(image: Array, known: Array) -> Array:
         summed, weight = levels[depth]
         trust = np.minimum(weight * (3 if depth else 1), 1)
         coarse = cv2.pyrUp(filled, dstsize=weight.shape[::-1])
-        filled = summed * (trust / np.maximum(weight, 1e-12))[..., None] + coarse * (1 - trust)[..., None]
+        filled = weighted(summed, trust / np.maximum(weight, 1e-12)) + weighted(coarse, 1 - trust)
     return filled
 
 
@@ -167,7 +178,9 @@ def nearest_in(mask: Array) -> Array:
     _, labels = cv2.distanceTransformWithLabels(
         (~mask).astype(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
     )
-    return np.take(pixel_grid(mask.shape)[mask], np.asarray(labels, np.int32) - 1, 0)
+    return np.take(
+        cv2.findNonZero(mask.astype(np.uint8)).reshape(-1, 2).astype(np.float32), np.asarray(labels, np.int32) - 1, 0
+    )
 
 
 def extended(image: Array, known: Array) -> Array:
@@ -203,5 +216,5 @@ def continued(picture: Array, known: Array, grain: float) -> Array:
     for _ in range(3):
         source = 2 * remap(nearest, source, cv2.INTER_NEAREST) - source
         source = cv2.subtract(last, cv2.absdiff(np.abs(source), last))  # and so is one that leaves the picture
-    detail = (picture - local_mean(picture, known, grain)) * known[..., None]
-    return spread(picture, known) + remap(detail, source, cv2.INTER_NEAREST) * ~known[..., None]
+    detail = weighted(picture - local_mean(picture, known, grain), known)
+    return spread(picture, known) + weighted(remap(detail, source, cv2.INTER_NEAREST), ~known)

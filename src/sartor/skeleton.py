@@ -60,6 +60,18 @@ class Skeleton:
         """Pixels for torso coordinates, whose origin is between the shoulders."""
         return self.between("shoulder") + np.stack(np.broadcast_arrays(across, down), -1) @ self.axes
 
+    def grid(self, shape: tuple[int, ...]) -> tuple[Array, Array]:
+        """How far across and down each pixel is, as `locate` gives it."""
+        rows, columns = (np.arange(side, dtype=np.float32) for side in shape[:2])
+        start, (across, down) = (
+            self.locate(np.zeros(2)).astype(np.float32),
+            (self.axes / self.torso**2).astype(np.float32),
+        )
+        return (
+            start[0] + across[0] * columns + across[1] * rows[:, None],
+            start[1] + down[0] * columns + down[1] * rows[:, None],
+        )
+
     def locate(self, points: Array) -> Array:
         """Torso coordinates (across, down) for pixels."""
         return (points - self.between("shoulder")) @ self.axes.T / self.torso**2

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, blur, grow, lightness, local_mean, mix, pixel_grid, smoothstep
+from sartor.arrays import Array, blur, grow, lightness, local_mean, mix, smoothstep
 from sartor.skeleton import Skeleton
 
 # In torso lengths: the levels of each zone that stays clothed, and half its width.
@@ -31,7 +31,7 @@ def colour_corrected(generated: Array, cloth: Array, drape: Array, drape_cloth: 
 
 def left_to_the_drape(generated: Array, clothed: Array, skin: Array, drape: Array, skeleton: Skeleton) -> Array:
     """Where the chest or the pelvis may have come out bare: not seen as `clothed`, or newly the colour of `skin`."""
-    across, down = np.moveaxis(skeleton.locate(pixel_grid(generated.shape)), -1, 0)
+    across, down = skeleton.grid(generated.shape)
     bare = ~clothed
     if skin.any():
         tone = np.median(_lab(drape)[skin], 0)

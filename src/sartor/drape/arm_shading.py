@@ -1,5 +1,6 @@
 """The form of a painted arm. It is rounded to its outline in the picture, which the fitted arm only comes near."""
 
+import cv2
 import numpy as np
 
 from sartor.arrays import Array, blur, bump, smoothstep
@@ -23,9 +24,8 @@ FLUSH = ((-0.4, -0.1, 0.02, 0.2, 0.5), (0.0, 0.15, 1.0, 0.4, 0.6))  # distances 
 def rounded(outline: Array, torso: float) -> Array:
     """The normals of a limb that has this matte."""
     softness = ROUNDNESS * torso
-    down, across = np.gradient(blur(blur(outline, softness), 2.0))
-    sideways = -np.dstack([across, down]) * np.float32(softness * np.sqrt(2 * np.pi))
-    return np.dstack([sideways, -np.sqrt(np.maximum(1 - np.square(sideways).sum(-1), 0.05))])
+    down, across = np.gradient(blur(blur(outline, softness), 2.0) * np.float32(-softness * np.sqrt(2 * np.pi)))
+    return cv2.merge([np.asarray(each) for each in (across, down, -np.sqrt(np.maximum(1 - across**2 - down**2, 0.05)))])
 
 
 def arm_surface(wearer: Changing, side: str, outline: Array) -> tuple[Array, Array, Array]:

@@ -24,6 +24,7 @@ class Cutout:
     def __init__(self, garment: Garment, origin: Array, across: Array, scale: float) -> None:
         """`scale` is the photo's pixels to a torso length."""
         self.garment, self.kind, self.scale = garment, KINDS[garment.kind], scale
+        self._chances: dict[tuple[str, ...], Array] = {}
         self._origin, self._axes = origin, scale * np.array([across, [-across[1], across[0]]])
 
     def colour_at(self, points: Array, density: float) -> Array:
@@ -34,14 +35,14 @@ class Cutout:
         return remap(picture, self._pixels(points), cv2.INTER_CUBIC).astype(np.float32) / 255
 
     def chance_at(self, points: Array, *regions: str) -> Array:
-        chance = np.pad(self.garment.chance(*regions), 1)
-        zoom = np.divide(self.garment.chances.shape[1::-1], self.garment.picture.shape[1::-1]).astype(np.float32)
-        return remap(chance, (self._pixels(points) + 0.5) * zoom + 0.5)
+        if regions not in self._chances:
+            self._chances[regions] = np.pad(self.garment.chance(*regions), 1)
+        zoom = np.divide(self.garment.chances.shape[1::-1], self.garment.picture.shape[1::-1])
+        return remap(self._chances[regions], self._pixels(points, zoom, (zoom + 1) / 2))
 
-    def _pixels(self, points: Array) -> Array:
-        return cv2.transform(
-            np.asarray(points, np.float32).reshape(-1, 1, 2), np.column_stack([self._axes.T, self._origin])
-        ).reshape(points.shape)
+    def _pixels(self, points: Array, zoom: Array | float = 1.0, shift: Array | float = 0.0) -> Array:
+        matrix = np.column_stack([(self._axes * zoom).T, self._origin * zoom + shift])
+        return cv2.transform(np.asarray(points, np.float32).reshape(-1, 1, 2), matrix).reshape(points.shape)
 
     def _located(self, pixels: Array) -> Array:
         return (pixels - self._origin) @ self._axes.T / self.scale**2

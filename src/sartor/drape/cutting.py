@@ -144,7 +144,7 @@ def _creases(panel: Panel) -> Array:
 
 def clean_part(cloth: Array, chance: Array, density: float) -> Array:
     core = shrink(cloth, FRINGE * density)
-    return core | (cloth & (chance > 0.9) & ~grow(core, FRINGE * density + 2))
+    return core | large_pieces(cloth & (chance > 0.9) & ~grow(core, FRINGE * density + 2), (FRINGE * density) ** 2)
 
 
 def _front_warp(pattern: Pattern, tube: Tube, size: float, tall: float, seam: float) -> tuple[RBFInterpolator, float]:

@@ -43,7 +43,7 @@ class Light:
 
     @property
     def _key(self) -> Array:
-        return self.slope + np.array([np.copysign(KEY_ASIDE * self.hardness, self.slope[0]), -KEY_ABOVE])
+        return self.slope + np.array([np.copysign(KEY_ASIDE * self.hardness, self.slope[0]), -KEY_ABOVE], np.float32)
 
     def on_cloth(self, normals: Array, unfolded: Array, in_creases: Array) -> Array:
         toward = (normals - unfolded)[..., :2] @ self._key
@@ -119,7 +119,7 @@ def estimate_light(wearer: Wearer) -> Light:
     # A patch of sky is white in the dullest photo. A dark wall is no sign of one, if the person has highlights.
     lit = max(np.quantile(around, 0.8) if around.size else 1, np.quantile(lightness(person.picture[on_body]), 0.9))
     white = min(white + 0.1, np.interp(lit, DIM_SCENE, [DIMMEST, 1]))
-    return Light(slope, float(max(white, DIMMEST)), float(np.clip(black - 0.08, 0, 0.08)), hardness)
+    return Light(slope.astype(np.float32), float(max(white, DIMMEST)), float(np.clip(black - 0.08, 0, 0.08)), hardness)
 
 
 def _sideways(normals: Array, brightness: Array) -> float:

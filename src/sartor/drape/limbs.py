@@ -56,7 +56,7 @@ def find_limbs(
     elsewhere = (nearest > HAND_STRAY) | (~by_hand & (nearest > ARM_STRAY) & shrink(trunk, 2))
     elsewhere |= (by_shoulder & (nearest > 0) & grow(trunk, 3)) | shrink(face, 0.03 * torso)
     # Beside a bare midriff, skin is no sign of a hand.
-    midriff = skin & shrink(trunk, 2) & (person.skeleton.locate(pixel_grid(skin.shape))[..., 1] > 0.45)
+    midriff = skin & shrink(trunk, 2) & (person.skeleton.grid(skin.shape)[1] > 0.45)
     midriff = connected_to(midriff, elsewhere & shrink(midriff, 0.02 * torso))
     elsewhere |= midriff & (nearest > ARM_STRAY / 2)
     by_hands = near_joints(person.skeleton, both_sides("hand"), HAND_STRAY, skin.shape)
@@ -122,6 +122,7 @@ def _with_whole_hands(limbs: dict[str, Limb], person: Person, body: Body) -> dic
 
 def _flooded(picture: Array, skin: Array, seeds: Array) -> Array:
     unlike_skin = (0, 255, 0)
-    colours = np.where(skin[..., None], 255 * picture, unlike_skin).astype(np.uint8)
+    colours = np.full(picture.shape, unlike_skin, np.uint8)
+    colours[skin] = 255 * picture[skin]
     flooded = cv2.watershed(cv2.copyMakeBorder(colours, 1, 1, 1, 1, cv2.BORDER_REPLICATE), np.pad(seeds, 1))[1:-1, 1:-1]
     return extended(flooded.astype(np.float32), (flooded > 0) & skin).astype(int)

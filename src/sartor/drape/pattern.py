@@ -126,7 +126,7 @@ class Pattern(Cutout):
         )
         for side in self.sleeves:
             offsets = points - (self.wearer[f"{side}_armpit"] + [0, ARMPIT_SHADOW / 2]).astype(np.float32)
-            near |= np.hypot(2 * offsets[..., 0], offsets[..., 1]) < ARMPIT_SHADOW
+            near |= np.hypot(1.2 * offsets[..., 0], offsets[..., 1]) < ARMPIT_SHADOW
         return grow(near & (blur(lightness(colour), 3) < dark), 4)
 
     def _mask(self, *regions: str) -> Array:

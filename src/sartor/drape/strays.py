@@ -12,7 +12,6 @@ from sartor.arrays import (
     large_pieces,
     local_mean,
     numbered_pieces,
-    pixel_grid,
     shrink,
 )
 from sartor.perception.edges import colour_shares
@@ -71,7 +70,7 @@ def _coat_tails(person: Person, body: Array) -> Array:
     """What hangs beside the `body` in the colours of the top, and not in those of the skirt or the trousers."""
     torso, low = person.skeleton.torso, np.arange(len(body))[:, None] > person.skeleton.at(0, 0.8)[1]
     below, above = person.mask("bottom", "dress") & low, person.mask("top", "dress") & ~low
-    across, down = np.moveaxis(person.skeleton.locate(pixel_grid(body.shape)), -1, 0)
+    across, down = person.skeleton.grid(body.shape)
     worn = below & shrink(body, TOUCH * torso) & ((np.abs(across) < COAT_OPENING[0]) | (down > COAT_OPENING[1]))
     tails = below & ~grow(body, OFF_BODY * torso)
     if worn.sum() < POUCH * torso**2 or not tails.any():

@@ -14,7 +14,6 @@ from sartor.arrays import (
     in_frame,
     matte,
     pick,
-    pixel_grid,
     shrink,
     smoothstep,
 )
@@ -50,7 +49,7 @@ class Wearer:
         self.body = with_legs_placed(fit_body(self.person), self.person)
         self.shape, self.torso = person.picture.shape[:2], person.skeleton.torso
         self.person = with_strays_joined(self.person, self._outline(np.ones(len(self.body.rest), bool)))
-        self.across, self.down = np.moveaxis(person.skeleton.locate(pixel_grid(self.shape)).astype(np.float32), -1, 0)
+        self.across, self.down = person.skeleton.grid(self.shape)
 
     @cached_property
     def stances(self) -> dict[str, Stance]:

@@ -19,7 +19,6 @@ from sartor.arrays import (
     grow,
     local_mean,
     mix,
-    pixel_grid,
     shrink,
     smoothstep,
     strongest,
@@ -106,7 +105,7 @@ def with_hair_matted(person: Person) -> tuple[Person, Array]:
     on_clothes = others[..., [REGION[name] for name in CLOTHES]].sum(-1)
     # Elsewhere the head knows best: of hats, and of the shadow behind a neck.
     trust = smoothstep(BY_CLOTHES * torso, BY_CLOTHES * torso / 3, distance_to(on_clothes > 0.5))
-    on_chest = skeleton.locate(pixel_grid(hair.shape)[box])[..., 1]
+    on_chest = skeleton.grid(hair.shape)[1][box]
     trust = np.maximum(trust * blur(on_clothes, 2) ** 0.3, smoothstep(*BELOW_NECK, on_chest)).astype(np.float32)
     matted = others * (1 - matte[..., None])
     matted[..., REGION["hair"]] = matte

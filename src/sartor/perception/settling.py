@@ -51,7 +51,7 @@ def near_joints(skeleton: Skeleton, names: tuple[str, ...], reach: float, shape:
 
 def settled(chances: Array, skeleton: Skeleton) -> Array:
     """One person only, in either one piece or separates."""
-    across, down = np.moveaxis(skeleton.locate(pixel_grid(chances.shape)).astype(np.float32), -1, 0)
+    across, down = skeleton.grid(chances.shape)
     trunk = np.abs(across) < 0.25
     figure = chances[..., 0] < 0.5
     stray = ~grow(connected_to(grow(figure, 0.04 * skeleton.torso), trunk & (down > -0.5)), 1)
