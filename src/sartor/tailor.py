@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache
 from PIL import Image
+from threadpoolctl import ThreadpoolController
 
 from sartor.arrays import Array
 from sartor.drape.block import forget_large_blocks
@@ -41,6 +42,9 @@ ENGINES = ("drape", "diffusion")
 REMEMBERED = 4  # photos, for each kind of work done on them
 
 T = TypeVar("T")
+
+# NumPy's products here are small. Its idle threads would spin, and take a core from ours.
+_on_one_blas_thread = ThreadpoolController().select(internal_api="openblas").wrap(limits=1)
 
 
 class Tailor:
@@ -103,6 +107,7 @@ class Tailor:
         options: dict[str, Any] = {"size": size, "build": build, "fit_like": fit_like, "sampling": sampling}
         return self.samples(person, garment, fit, category=category, person_index=person_index, **options)[0]
 
+    @_on_one_blas_thread
     def samples(
         self,
         person: Source,

@@ -1,16 +1,24 @@
 """The `sartor` command. However it ends, the user gets one line and no traceback."""
 
+import atexit
+import gc
 import os
 import sys
 
 from sartor.cli.stopping import ctrl_c_stops
 from sartor.errors import SartorError, lack_of_room
 
+GARBAGE_AFTER = 50_000  # new objects
+BRIEF = {"try", "measure", "demo"}
 RESUMABLE = {"batch", "prepare", "label", "synth", "train"}
 
 
 def main() -> None:
     resumes = RESUMABLE.intersection(sys.argv[1:2])
+    # Importing torch makes a million lasting objects. Searching them for garbage, then and on leaving, takes seconds.
+    atexit.register(gc.freeze)
+    if BRIEF.intersection(sys.argv[1:2]):
+        gc.set_threshold(GARBAGE_AFTER)
     with ctrl_c_stops("Stopped; run the same command again to go on." if resumes else "Stopped."):
         try:
             from sartor.cli.app import app

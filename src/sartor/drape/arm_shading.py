@@ -28,15 +28,11 @@ def rounded(outline: Array, torso: float) -> Array:
     return cv2.merge([np.asarray(each) for each in (across, down, -np.sqrt(np.maximum(1 - across**2 - down**2, 0.05)))])
 
 
-def arm_surface(wearer: Changing, side: str, outline: Array) -> tuple[Array, Array, Array]:
-    """Its normals, the heights of its muscles in torso lengths, and how flushed it is from 0 to 1."""
-    limb = wearer.limbs[side]
+def arm_surface(wearer: Changing, side: str, outline: Array, box: tuple[slice, slice]) -> tuple[Array, Array, Array]:
+    """Within `box`: its normals, the heights of its muscles in torso lengths, and how flushed it is from 0 to 1."""
+    along, out = wearer.limbs[side].along[box], wearer.limbs[side].outward[box]
     # At the shoulder the arm has no edge.
-    joined = np.maximum(outline, wearer.trunk.covered * smoothstep(0.2, 0.1, limb.along) * (wearer.down < 0.25))
-    past, out = limb.along[outline > 0] - wearer.body.arm(side).elbow, limb.outward[outline > 0]
-    heights, flush = np.zeros((2, *wearer.shape), np.float32)
-    heights[outline > 0] = sum(
-        height * bump(past - y, length) * bump(out - x, width) for y, x, length, width, height in MUSCLES
-    )
-    flush[outline > 0] = np.interp(past, *FLUSH)
-    return rounded(joined, wearer.torso), heights, flush
+    shoulder = wearer.trunk.covered[box] * smoothstep(0.2, 0.1, along) * (wearer.down[box] < 0.25)
+    past = along - np.float32(wearer.body.arm(side).elbow)
+    heights = sum(height * bump(past - y, length) * bump(out - x, width) for y, x, length, width, height in MUSCLES)
+    return rounded(np.maximum(outline[box], shoulder), wearer.torso), np.asarray(heights), np.interp(past, *FLUSH)

@@ -24,6 +24,7 @@ from sartor.drape.changing import Changing
 from sartor.drape.leg_skin import leg_shading
 from sartor.drape.light import Light
 from sartor.drape.stance import DEPTHS
+from sartor.view import View
 
 PLAIN_SKIN = np.array([0.72, 0.55, 0.45], np.float32)  # for when the photo shows none
 SKIN_SHADOW = np.array([0.78, 1.06, 1.22], np.float32)  # skin reddens as it darkens: an exponent for each channel
@@ -37,6 +38,7 @@ USUAL_REDNESS = ((0.25, 0.75), (0.32, 0.16))  # two lightnesses of skin, and the
 RUDDY_SAY = 0.75  # of any more redness is taken out
 LEG_SHADE, REAR_SHADE = 0.08, 0.22  # legs see less of the sky than a face does, and one behind the other still less
 DEEPER_SHADE = ((0.35, 0.65), (1.4, 1.0))  # two lightnesses of skin, and an exponent of the shading at each
+ARM_MARGIN = 0.12  # torso lengths round an arm, that its shading reaches
 ARM_SHADOW = 0.35  # of a folded forearm on what is under it
 BONINESS = 0.8  # of the relief of a thin person
 GLOSS = (0.12, 0.2)  # the least and the most
@@ -112,18 +114,18 @@ def _form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -
     flush = np.zeros(wearer.shape, np.float32)
     by_trunk = 0.3 * blur(wearer.trunk.covered & (wearer.down > 0.25), 0.06 * torso)
     for side in sorted(arms, key=lambda side: DEPTHS[wearer.stances[side]][1], reverse=True):
-        limb, arm = (
-            wearer.limbs[side],
-            blur(grow(arms[side] > 0.5, 2), 1) * smoothstep(*FROM_SHOULDER, wearer.limbs[side].along),
-        )
+        if not len(points := np.argwhere(arms[side] > 0.5)[:, ::-1]):
+            continue
+        limb, margin = wearer.limbs[side], ARM_MARGIN * torso
+        box = View.around(np.array([points.min(0) - margin, points.max(0) + margin]), wearer.shape).box
+        arm = blur(grow(arms[side][box] > 0.5, 2), 1) * smoothstep(*FROM_SHOULDER, limb.along[box])
         if wearer.arms_are_folded:
-            lost += ARM_SHADOW * light.shadow(arm * (limb.along > wearer.body.arm(side).elbow), 0.025 * torso)
-        own_normals, muscles, flushed = arm_surface(wearer, side, arms[side])
-        shade = by_trunk * np.abs(own_normals[..., 0]) + _in_hollows(limb.depth.clip(-torso, torso) / torso, torso)
-        own = own_normals, muscles, flushed, shade
-        normals, heights, flush, lost = (
-            mix(a, b, arm) for a, b in zip((normals, heights, flush, lost), own, strict=True)
-        )
+            lost[box] += ARM_SHADOW * light.shadow(arm * (limb.along[box] > wearer.body.arm(side).elbow), 0.025 * torso)
+        own_normals, muscles, flushed = arm_surface(wearer, side, arms[side], box)
+        shade = by_trunk[box] * np.abs(own_normals[..., 0])
+        shade += _in_hollows(limb.depth[box].clip(-torso, torso) / torso, torso)
+        for body, own in ((normals, own_normals), (heights, muscles), (flush, flushed), (lost, shade)):
+            body[box] = mix(body[box], own, arm)
     heights = blur(heights, 0.004 * torso)
 
     under_head = 0.2 * light.shadow(wearer.face, 0.025 * torso) + 0.3 * light.shadow(wearer.face, 0.11 * torso)
