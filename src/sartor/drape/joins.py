@@ -39,7 +39,7 @@ SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be 
 FINGER = 0.026  # anything thinner on the fitted hand is left out
 ARM_STARTS = 0.15  # along the arm
 MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden hand and toward one that shows
-MOST_SHADE, MOST_LIGHT = 0.8, 0.04  # log ratios
+MOST_SHADE, MOST_LIGHT, MOST_TINT = 0.8, 0.04, 0.05  # log ratios
 UNLIKE_SKIN, LIKE_TOP = 0.06, 0.25  # on a scale of 0 to 1
 VIVID = (0.2, 0.35)  # between a top's strongest channel and its weakest
 ODD_HUE, ODD_DARK = 0.3, -0.55  # log ratios to the painted skin: between two channels, and of the brightest
@@ -134,7 +134,9 @@ def toned_to_arms(wearer: Changing, painted: Array, joins: dict[str, ArmJoin]) -
         real, ratio = real[box], np.log((wearer.person.picture[box] + 0.02) / (painted[box].clip(0) + 0.02))
         ratio = blur(extended(local_mean(ratio, real, SMOOTHING * torso), real), SMOOTHING * torso)
         share = smoothstep(SHADE_REACH * torso, 0, distance_to(real)) * blur(grow(join.outline[box] > 0.5, 2), 1)
-        painted[box] *= np.exp(ratio.clip(-MOST_SHADE, MOST_LIGHT) * share[..., None])
+        shade = ratio.mean(-1, keepdims=True)
+        ratio = shade.clip(-MOST_SHADE, MOST_LIGHT) + (ratio - shade).clip(-MOST_TINT, MOST_TINT)
+        painted[box] *= np.exp(ratio * share[..., None])
     return painted
 
 

@@ -28,6 +28,7 @@ JOINT = np.array([0.335, 0.0])  # the left shoulder's
 TIP_TO_JOINT = np.array([-0.025, 0.075])
 HIP = 0.19  # from the middle
 ARM = 1.11  # a mannequin draws a sleeve out
+LEAST_COAT_SLEEVE, SLEEVES_SAY = 0.5, 0.5  # and their share in its scale
 FLAT_BODY, FLAT_SLEEVE = 0.88, 0.72  # a tube that lies flat is wider than it is when worn
 NECK_LEVEL = -0.15
 COLLAR_LEVEL, MOST_LIFT = -0.225, 0.09  # the top of a collar that is worn, and how much lower it may lie in a photo
@@ -65,6 +66,15 @@ def opened_neck(cloth: Array, sheet: Sheet) -> Array:
     )
 
 
+def _by_coat_sleeves(garment: Garment, scale: float) -> float:
+    """A coat's shoulders are padded, which makes its `scale` too large, but its sleeves end at the wrists."""
+    points = garment.wearer
+    if garment.kind != "coat" or "left_cuff" not in points:
+        return scale
+    arm = float(np.mean([np.linalg.norm(points[f"{side}_cuff"] - points[f"{side}_tip"]) for side in SIDES]))
+    return scale + SLEEVES_SAY * min(arm / ARM - scale, 0) * (arm > LEAST_COAT_SLEEVE * scale)
+
+
 class Pattern(Cutout):
     def __init__(self, garment: Garment) -> None:
         left, right = (
@@ -78,6 +88,7 @@ class Pattern(Cutout):
             (left[1] - right[1]) @ across / TIPS,
         )
         scale = max(float(0.35 * by_hips + 0.65 * by_shoulders), 1.0)
+        scale = _by_coat_sleeves(garment, scale)
         origin = middles[1] + ((middles[:3] - middles[1]) @ across).mean() * across - TIP_LEVEL * scale * down
         super().__init__(garment, origin, across, scale)
         self.wearer = {name: self._located(point) for name, point in garment.wearer.items()}

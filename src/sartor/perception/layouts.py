@@ -16,7 +16,7 @@ PERSON = HeadLayout(
 )
 
 # The points belong to the invisible wearer, so a camisole has them too: `neck` is where the neck meets the
-# shoulder, and `tip` is the shoulder's outer end. `cuff`, the middle of a sleeve's opening, only helps training.
+# shoulder, and `tip` is the shoulder's outer end. `cuff` is the middle of a sleeve's opening.
 GARMENT = HeadLayout(
     name="garment",
     regions=("background", "front", "left_sleeve", "right_sleeve", "inside"),
