@@ -28,11 +28,12 @@ from sartor.perception.dye import off_hue
 from sartor.view import View
 
 # In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
-ON_ARM, ON_HAND, ON_NECK = (0.03, 0.09), (0.008, 0.04), (0.006, 0.04)
+ON_ARM, ON_HAND, ON_NECK = (0.04, 0.14), (0.008, 0.055), (0.006, 0.04)
 BOUNCE_REACH = 0.16
 SLANT = 0.1  # of an old cuff. Past it, cloth on the fitted arm is the torso's
-SHADE_REACH, LEAST_ARM = 0.22, 0.01  # the second is square
+SHADE_REACH, LEAST_ARM = 0.26, 0.01  # the second is square
 EDGE = 0.025
+CUFF_SHADOW = 0.22
 NOTCH = 0.09
 ROUNDING = 0.025  # of the step between a fitted arm's outline and the real one's
 SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be from the fitted one
@@ -127,7 +128,9 @@ def toned_to_arms(wearer: Changing, painted: Array, joins: dict[str, ArmJoin]) -
     torso = wearer.torso
     for side, join in joins.items():
         limb = wearer.limbs[side]
-        real = shrink(limb.skin, 2) & (join.over < 0.1) & (limb.along < wearer.body.arm(side).wrist)
+        real = (
+            shrink(limb.skin, 2) & (limb.along > limb.cuff + CUFF_SHADOW) & (limb.along < wearer.body.arm(side).wrist)
+        )
         if real.sum() < LEAST_ARM * torso**2:
             continue
         box = View.around(np.argwhere(join.outline > 0)[:, ::-1], wearer.shape).box

@@ -57,7 +57,7 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
     )
 
     fill = mix(_hidden(wearer, fills, arms, layout), fills.background, blur(grow(slivers, 2), 0.8))
-    fill = mix(fill, GUSSET_SHADE * layout.colour, blur(gussets, 0.8))
+    fill = mix(fill, GUSSET_SHADE * layout.colour if all(cuffs.values()) else fills.skin, blur(gussets, 0.8))
     # The edges of what is kept lose the tint of what was behind them.
     untinted = mix(
         spread(picture, solid), picture, np.maximum(solid, smoothstep(0, 0.05, wearer.person.chance("hair")))
@@ -87,7 +87,7 @@ def _hidden(wearer: Changing, fills: Fills, arms: Arms, layout: Layout) -> Array
 
 
 def _gussets(wearer: Changing, layout: Layout, cuffs: dict[str, float], arms: Arms) -> Array:
-    """The gaps under a raised sleeve or inside an armhole, where a real garment's back would show."""
+    """The gaps under a raised sleeve, which has too little cloth, or in an armhole, which a real body fills."""
     if not all(cuffs.values()):
         solid = layout.covered | (wearer.trunk.covered & (wearer.paintable > 0.5))
         across = np.ones((1, 2 * int(ARMHOLE_GAP * wearer.torso) + 1), np.uint8)

@@ -17,6 +17,7 @@ STRAP_REACH = 0.1  # from the top of the shoulder: cloth that ends lower is stra
 ROUND_NECK = (-0.16, 0.04)  # the levels between which a neckline is taken to be round
 BINDING = 0.026  # its width
 LEAST_BINDING, OTHER_CLOTH = 0.16, 0.15  # of a neckline; and between two colours, on a scale of 0 to 1
+FLAT_HEM = 0.04  # the finest wave that a hem keeps from lying flat
 HEM_SIDE = 0.24  # from the middle
 # The shapes of necklines: a power, which is 1 for a V, and half the width of a notch in the middle.
 NECKLINES = ((1.0, 0.0), (1.3, 0.0), (1.6, 0.0), (2.0, 0.0), (3.0, 0.0), (2.0, 0.045), (2.0, 0.07))
@@ -106,10 +107,12 @@ def whole_shoulders(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
     return cloth | ((x > x[over].min() + NOTCH) & (y > ridge - 0.02) & (y < 0.1))
 
 
-def even_hem(cloth: Array, sheet: Sheet) -> Array:
+def even_hem(cloth: Array, sheet: Sheet, lay_flat: bool = False) -> Array:
     """Gentle waves are the cloth's own. Tears and spikes are the cut-out's."""
     edge = sheet.origin[1] + row_ends(cloth.T)[1] / sheet.density
     smooth = gaussian_filter1d(median_filter(edge, int(0.22 * sheet.density), mode="reflect"), 0.012 * sheet.density)
+    if lay_flat:  # however it fell, it was cut alike on both sides
+        smooth = gaussian_filter1d(np.minimum(smooth, np.interp(-sheet.x, sheet.x, smooth)), FLAT_HEM * sheet.density)
     # What hangs lower at the sides is a sleeve, or the back.
     y, lowest = sheet.y[:, None], np.interp(sheet.x.clip(-HEM_SIDE, HEM_SIDE), sheet.x, smooth) + 0.01
     level = np.minimum(smooth, lowest)

@@ -18,7 +18,7 @@ from sartor.skeleton import SIDES, other_side
 # In torso lengths.
 WHOLE_HAND = 0.21  # from the wrist: a hand that shows less than this, and ends at the trousers, is in a pocket
 CLEARANCE = 0.07  # between the raised hem and the pocket's mouth
-MOST_LIFT = 0.6
+MOST_LIFT, MOST_SLANT = 0.6, 0.35  # more than the second lifts the far side too
 GATHERED = 0.42  # of cloth above the wrist takes up the lift
 PAST_MIDDLE = 0.4  # how far over the lift reaches, for each unit of it
 AT_THE_SIDE = -0.01  # from the cloth's outline: a hand there passes behind it
@@ -61,7 +61,9 @@ def caught(cloth: Cloth, hem: float, form: Form) -> Cloth:
         # Between two hands the hem sags in one curve.
         middle = float(np.interp(abs(across), *MIDDLE_RISES)) / 2
         sags = middle + (1 - 2 * middle) * np.clip(sign * x / abs(across), 0, 1) ** 2
-        share = sags if len(form.pockets) > 1 else smoothstep(-PAST_MIDDLE * lift, abs(across), sign * x)
+        slant = min(MOST_SLANT / lift, 1)
+        slopes = 1 - slant + slant * smoothstep(-PAST_MIDDLE * lift, abs(across), sign * x)
+        share = sags if len(form.pockets) > 1 else slopes
         share *= np.clip((y - level + GATHERED) / (hem - level + GATHERED), 0, 1) ** 1.3
         source[..., 1] -= lift * share / ROW  # it slides up over the hips
     if (source == pixel_grid(source.shape)).all():

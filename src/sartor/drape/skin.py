@@ -35,8 +35,9 @@ THROAT_REACH = 0.14  # the same, from the throat
 # Log ratios of the chest and arms to the face and hands: under soft light, and for each unit of hardness more.
 LIGHTER, LIGHTER_OUTDOORS = np.array([0.0, 0.025, 0.02]), np.array([0.08, 0.15, 0.16])
 USUAL_REDNESS = ((0.25, 0.75), (0.32, 0.16))  # two lightnesses of skin, and the log of red over green at each
+PALER = 0.06  # toward grey, as skin that clothes cover sees less sun
 RUDDY_SAY = 0.75  # of any more redness is taken out
-LEG_SHADE, REAR_SHADE = 0.08, 0.22  # legs see less of the sky than a face does, and one behind the other still less
+LEG_SHADE, REAR_SHADE = 0.03, 0.22  # legs see less of the sky than a face does, and one behind the other still less
 DEEPER_SHADE = ((0.35, 0.65), (1.4, 1.0))  # two lightnesses of skin, and an exponent of the shading at each
 ARM_MARGIN = 0.12  # torso lengths round an arm, that its shading reaches
 ARM_SHADOW = 0.35  # of a folded forearm on what is under it
@@ -199,7 +200,8 @@ def _less_ruddy(tone: Array) -> Array:
     """Faces and hands are redder than arms and legs, and more so in the cold."""
     redness = np.log((tone[..., 0] + 0.02) / (tone[..., 1] + 0.02))
     excess = RUDDY_SAY * np.maximum(redness - np.interp(lightness(tone), *USUAL_REDNESS), 0)
-    return tone * np.exp(np.multiply.outer(excess, [-0.5, 0.5, 0.4])).astype(np.float32)
+    tone = tone * np.exp(np.multiply.outer(excess, [-0.5, 0.5, 0.4])).astype(np.float32)
+    return tone + PALER * (lightness(tone)[..., None] - tone)
 
 
 def _usual_tone(tones: Array) -> Array:
