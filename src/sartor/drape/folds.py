@@ -109,9 +109,11 @@ def torso_spare(surface: Array, tube: Tube, skirted: bool, waistband: float | No
     length = length + _pinch(lengths[1].mean(1, keepdims=True), surface, 0.035) * (1 - 0.5 * skirted) * smoothstep(
         0.15, 0.5, y
     )
-    if waistband is not None:
+    free = smoothstep(-0.05, 0.3, y)
+    if waistband is not None:  # which gathers the cloth, and holds it flat
         girth = girth + GATHERED * smoothstep(waistband - 0.35, waistband, y)
-    spare = Spare(girth, length, smoothstep(-0.05, 0.3, y), (0.3 + 0.5 * loose) * smoothstep(0.3, 1.0, y))
+        free = free * smoothstep(waistband + 0.02, waistband - 0.12, y)
+    spare = Spare(girth, length, free, (0.3 + 0.5 * loose) * smoothstep(0.3, 1.0, y))
     if not skirted:
         return spare
     below, skirt = smoothstep(0.7, THIGH, y), skirt_spare(tube)

@@ -23,6 +23,7 @@ from sartor.skeleton import SIDE_SIGN, SIDES
 
 LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
 NEEDS_CAP = 0.6  # to cover more of a shoulder than this, a sleeveless top gets a cap
+BARE, OFF_SHOULDER = 0.25, 0.1  # the cover of a shoulder, and the least depth of a neckline between two such
 PAST_NECKLINE = 0.01  # torso lengths of skin that show past its ends, on the slope of the shoulders
 TUCKED_AWAY = 0.12  # torso lengths of cloth, at the least, below a waistband
 
@@ -148,6 +149,8 @@ class _Sewing:
     def _neckline(self) -> yoke.Neckline:
         neckline, skeleton = self.own_neckline, self.skeleton
         neckline = replace(neckline, depth=min(neckline.depth, self._chest_levels[0] - 0.005))
+        if all(self.asked.get(f"shoulder_{side}", 1) < BARE for side in SIDES):  # nothing holds a high neck up
+            neckline = replace(neckline, depth=max(neckline.depth, OFF_SHOULDER))
         if "neck_depth" in self.asked:
             middle, depth = self.cloth.place_at(skeleton.at(0, self.asked["neck_depth"]))
             # A V is deepest at its point, which on a turned body is off the line between the joints.
