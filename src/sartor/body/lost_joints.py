@@ -113,7 +113,7 @@ def _is_hidden(person: Person, side: str) -> bool:
     ours, theirs = ([skeleton[f"{each}_{joint}"] for joint in ("wrist", "hand")] for each in (side, other))
     borrowed = cdist(ours, theirs).min() < 0.2 * skeleton.torso and confidence < person.confidence[f"{other}_wrist"]
     unseen = hand_shows(person, side, "skin", "other") < UNSEEN
-    in_clothes = unseen and skeleton.locate(ours[0])[1] > 0.72 and hand_shows(person, side, *CLOTHES) > 0.5
+    in_clothes = unseen and skeleton.locate(ours[0])[1] > 0.5 and hand_shows(person, side, *CLOTHES) > 0.5
     in_clothes &= (
         pick(person.regions["skin"], skeleton.along_arm(side, np.linspace(0.8, 1, 8))).mean() < 0.7
     )  # a pocket

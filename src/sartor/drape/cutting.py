@@ -42,6 +42,7 @@ SLEEVE_TOP = -0.14
 MOST_WIDENING = 1.5
 SAME_CLOTH = 0.14  # between two mean colours, on a scale of 0 to 1
 UNEVEN_LIGHT = 0.4  # log ratio
+PLAIN_SHARE = (0.35, 0.6)  # of a panel that has the garment's usual colour
 CREASE_WIDTHS = (0.006, 0.05)  # torso lengths
 OTHER_HUE, SHARP_EDGE, DEEPEST_CREASE = 0.05, 0.06, 0.22  # log ratios, beyond which a mark is printed or sewn
 OWN_WRINKLES, IRONED = 0.55, 0.6  # the share of wrinkles that is added again, or taken out
@@ -122,7 +123,11 @@ def evenly_lit(panel: Panel, colour: Array, garment: Garment) -> Panel:
     usual = (colour + 0.02).astype(np.float32)
     unprinted = panel.cover * (same_cloth(np.log(usual / (lit.clip(0) + 0.02)), 2 * UNEVEN_LIGHT) + 0.02)
     ratio = np.log(usual / (local_mean(lit.clip(0), unprinted, 0.08 * density) + 0.02))
-    return replace(panel, colour=lit * np.exp(0.8 * ratio * same_cloth(ratio, UNEVEN_LIGHT)[..., None]))
+    # Without one usual colour, there is no telling light from print.
+    alike = same_cloth(np.log(usual / (lit[::4, ::4].clip(0) + 0.02)), UNEVEN_LIGHT)
+    plain = np.average(alike, weights=panel.cover[::4, ::4] + 1e-6)
+    ratio *= smoothstep(*PLAIN_SHARE, plain) * 0.8 * same_cloth(ratio, UNEVEN_LIGHT)[..., None]
+    return replace(panel, colour=lit * np.exp(ratio))
 
 
 def _wrinkles(panel: Panel) -> Array:

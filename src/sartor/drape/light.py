@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numba
 import numpy as np
 
-from sartor.arrays import Array, blur, extended, lightness, shrink, unit
+from sartor.arrays import Array, blur, extended, lightness, shrink, strongest, unit
 from sartor.drape.wearer import Wearer
 
 USUAL_SLOPE = np.array([0.0, -0.2])  # brightness for a unit of the normal's x and y: light from above
@@ -115,7 +115,7 @@ def estimate_light(wearer: Wearer) -> Light:
         )
         slope = np.array([np.clip(1.3 * sideways + np.copysign(0.05, sideways), -0.4, 0.4), hardness * USUAL_SLOPE[1]])
     white, black = np.quantile(lightness(person.picture[::4, ::4]), [0.99, 0.002])
-    around = lightness(person.picture[::4, ::4][person.regions["background"][::4, ::4]])
+    around = strongest(person.picture[::4, ::4][person.regions["background"][::4, ::4]])
     # A patch of sky is white in the dullest photo. A dark wall is no sign of one, if the person has highlights.
     lit = max(np.quantile(around, 0.8) if around.size else 1, np.quantile(lightness(person.picture[on_body]), 0.9))
     white = min(white + 0.1, np.interp(lit, DIM_SCENE, [DIMMEST, 1]))
