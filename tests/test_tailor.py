@@ -9,6 +9,7 @@ from scipy.ndimage import grey_closing
 
 from sartor import Fit, SartorError
 from sartor.arrays import grow, pick
+from sartor.drape.block import Block
 from sartor.drape.pattern import SHEET, Pattern
 from sartor.fit import NUMBERS, TUCKS, control_of
 from sartor.images import read_photo
@@ -283,3 +284,13 @@ def test_straps_that_the_cut_out_broke_still_reach_the_shoulders(tailor, joints)
 def test_a_value_of_the_wrong_type_is_refused_by_name(tailor, given):
     with pytest.raises(SartorError, match=f"{next(iter(given))} must be a"):
         tailor.try_on(PERSON, LONG, **given)
+
+
+def test_a_shorter_hem_is_cut_from_the_block_that_the_own_fit_made(tailor, monkeypatch):
+    garments = [LONG.rotate(degrees, fillcolor=LONG.getpixel((0, 0))) for degrees in (0.3, 0.6, 0.9)]
+    made, make = [], Block.__init__
+    monkeypatch.setattr(Block, "__init__", lambda *arguments: made.append(make(*arguments)))
+    for garment in garments:
+        for fit in (None, Fit(hem=-0.2)):
+            tailor.try_on(PERSON, garment, fit)
+    assert len(made) == len(garments)

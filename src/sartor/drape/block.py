@@ -19,6 +19,7 @@ from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
 from sartor.drape.recut import Trimmings, binding
 from sartor.drape.sleeves import made_sleeve, resting_points
 from sartor.drape.tubes import bunched, collared, ridge_level, seam, sleeve_tube, torso_tube, tucked
+from sartor.fit import SAME
 from sartor.kinds import SEAT
 from sartor.skeleton import SIDES
 
@@ -33,7 +34,7 @@ def block_for(
     pattern: Pattern, form: Form, styling: Styling, density: float, hems: list[float], sleeved: bool
 ) -> "Block":
     own = pattern.own["hem_left"]
-    longest = own + LENGTH_STEP * math.ceil(max(max(hems) - own, 0) / LENGTH_STEP)
+    longest = own + LENGTH_STEP * math.ceil(max(max(hems) - own - SAME, 0) / LENGTH_STEP)
     waist, skirted = max(hems) if styling.tucked else None, min(hems) > SEAT and pattern.kind.flare > 0
     cut = density, longest, waist, sleeved, skirted
     if (key := (form, repr(styling), cut)) not in pattern.blocks:
