@@ -50,9 +50,10 @@ TONE_SPANS, TONE_FADES = (0.025, 0.08), 0.45  # of the real tone, beside it and 
 
 def in_old_shadow(wearer: Changing) -> Array:
     """From 1 at the old hem to 0, on and beside what stays on below it."""
+    if not _hides_hips(wearer):
+        return np.zeros(wearer.shape, np.float32)
     hem = wearer.old_top & grow(wearer.lower_body, 3) & (wearer.down > wearer.waist + BELOW_BAND)
-    reach = smoothstep(SHADOW, SHADOW / 2, distance_to(hem) / wearer.torso)
-    return (reach * _hides_hips(wearer)).astype(np.float32)
+    return smoothstep(SHADOW, SHADOW / 2, distance_to(hem) / wearer.torso).astype(np.float32)
 
 
 def _hides_hips(wearer: Changing) -> bool:

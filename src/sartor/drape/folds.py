@@ -149,4 +149,5 @@ def sleeve_spare(surface: Array, tube: Tube, pushed_to: float | None) -> Spare:
     length = length * smoothstep(0.1, 0.45, y)
     if pushed_to:
         length = length + BUNCHED * smoothstep(pushed_to - 0.45, pushed_to - 0.15, y)
-    return Spare(SLEEVE_GIRTH * _looseness(tube), length, free, 0.3 * _looseness(tube), sinks=0.1)
+    loose = _looseness(tube)
+    return Spare(SLEEVE_GIRTH * loose, length, free, 0.3 * loose, sinks=0.1)

@@ -21,7 +21,7 @@ from sartor.body.posed import Body
 from sartor.body.raster import FAR, Raster
 from sartor.perception.person import Person
 from sartor.perception.settling import near_joints
-from sartor.skeleton import SIDES, both_sides, other_side
+from sartor.skeleton import SIDES, other_side
 
 # In torso lengths: how far a real hand, and a real arm that lies over the trunk, may be from the fitted one.
 HAND_STRAY, ARM_STRAY = 0.13, 0.045
@@ -59,20 +59,20 @@ def find_limbs(
     midriff = skin & shrink(trunk, 2) & (person.skeleton.grid(skin.shape)[1] > 0.45)
     midriff = connected_to(midriff, elsewhere & shrink(midriff, 0.02 * torso))
     elsewhere |= midriff & (nearest > ARM_STRAY / 2)
-    by_hands = near_joints(person.skeleton, both_sides("hand"), HAND_STRAY, skin.shape)
-    elsewhere &= ~connected_to(skin & ~large_pieces(skin, LARGEST_HAND * torso**2), by_hands)
+    hands = {side: near_joints(person.skeleton, (f"{side}_hand",), HAND_STRAY, skin.shape) for side in SIDES}
+    elsewhere &= ~connected_to(skin & ~large_pieces(skin, LARGEST_HAND * torso**2), hands["left"] | hands["right"])
     seeds = (NEITHER * (skin & elsewhere)).astype(np.int32)
     cuffs = {
         side: _old_cuff(person, arm.covered & (gap > ARM_STRAY), maps[side][..., 0])
         for (side, arm), gap in zip(arms.items(), (right, left), strict=True)
     }
-    hands = {side: near_joints(person.skeleton, (f"{side}_hand",), HAND_STRAY, skin.shape) for side in SIDES}
+    under = folded_under(person)
     for number, (side, arm) in enumerate(arms.items(), 1):
         sure = shrink(arm.covered, 0.02 * torso) | (maps[side][..., 0] < SHOULDER)
         sure &= ~(midriff & (maps[side][..., 0] > body.arm(side).wrist + 0.05))
-        on_sleeve = (maps[side][..., 0] < cuffs[side]) | (side == folded_under(person))
+        on_sleeve = (maps[side][..., 0] < cuffs[side]) | (side == under)
         sure &= ~(on_sleeve & grow(hands[other_side(side)], HAND_STRAY * torso))
-        if side == folded_under(person):  # its hand is tucked away, and the skin there is the other arm's
+        if side == under:  # its hand is tucked away, and the skin there is the other arm's
             sure &= maps[side][..., 0] < body.arm(side).elbow + 0.2
         seeds[skin & sure & arm.covered & (arm.depth <= whole.depth + 1)] = number
     # A scrap of skin that no seed reaches goes to the arm beside it.
@@ -85,7 +85,7 @@ def find_limbs(
         side: Limb(arm.covered, owners == number, cuffs[side], *np.moveaxis(maps[side], -1, 0))
         for number, (side, arm) in enumerate(arms.items(), 1)
     }
-    return _with_whole_hands(limbs, person, body) if folded_under(person) else limbs
+    return _with_whole_hands(limbs, person, body) if under else limbs
 
 
 def _old_cuff(person: Person, arm: Array, along: Array) -> float:

@@ -44,7 +44,8 @@ def neck_of(wearer: Changing) -> Neck:
         shift = np.median(miss[free[free >= last - LAST_SEEN * torso]]) if len(free) else 0.0
         side = fitted + shift * smoothstep(last + EASES_OVER * torso, last, y)
         sides.append(gaussian_filter1d(side, SMOOTHING * torso / 2)[:, None])
-        hidden |= (rows > last - LAST_SEEN * torso / 2) & (way * (columns - middle) > 0) & ~grow(wearer.face, 1)
+        hidden |= (rows > last - LAST_SEEN * torso / 2) & (way * (columns - middle) > 0)
+    hidden &= ~grow(wearer.face, 1)
     outline = matte((columns >= sides[0]) & (columns <= sides[1]), SMOOTHING * torso) * zone
     arms = wearer.whole.depth < wearer.trunk.depth
     return Neck(outline, hidden & zone & grow(wearer.old_top, 2 * BESIDE * torso) & (outline < 0.98) & ~arms)

@@ -77,8 +77,8 @@ def _hosed(wearer: Changing, skin: Array, form: Array) -> Array:
 
 def _bones(wearer: Changing) -> Array:
     """The height of what shows through the skin, and the body's mesh is too smooth to have, in torso lengths."""
-    body, whole = wearer.body, wearer.trunk
-    x, y, z = np.moveaxis(whole.spread(body.rest)[whole.covered], -1, 0)
+    body, trunk = wearer.body, wearer.trunk
+    x, y, z = np.moveaxis(trunk.spread(body.rest)[trunk.covered], -1, 0)
     out, joint = np.abs(x), float(body.rest_marks["left_shoulder"][0])
     over_collarbone = np.interp(out / joint, [0, 0.1, 0.45, 0.95], [-0.035, -0.045, -0.068, -0.085]) - y
     across_chest = smoothstep(0.012, 0.04, out) * smoothstep(0.95 * joint, 0.55 * joint, out) * (z < 0.02)
@@ -93,7 +93,7 @@ def _bones(wearer: Changing) -> Array:
     height += 0.006 * bump(out - 0.03 + 0.38 * (y + 0.07), 0.022) * smoothstep(-0.05, -0.1, y) * (z < 0.03)
     height += 0.011 * bump(out - 0.14, 0.1) * bump(y - 0.17, 0.12)
     heights = np.zeros(wearer.shape, np.float32)
-    heights[whole.covered] = BONINESS * height
+    heights[trunk.covered] = BONINESS * height
     return heights
 
 
