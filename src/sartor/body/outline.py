@@ -14,7 +14,7 @@ from sartor.skeleton import SIDES
 SPACING = 0.025  # torso lengths between matched points
 PROBE = np.arange(-0.14, 0.14, 0.004)  # torso lengths along the outward normal
 # Torso lengths between the skin and the outside of a close garment: at the side, and on top of a shoulder.
-CLOTH_GAP = (0.011, 0.021)
+CLOTH_GAP = (0.009, 0.012)
 STANDS_OFF = (0.025, 0.065)  # torso lengths
 ON_TROUSERS, ON_TROUSER_LEGS = 0.65, 0.25  # how far cloth outside the body is trusted to lie on it
 SKIRT_FLARES = (0.8, 1.0)  # the levels between which one starts to

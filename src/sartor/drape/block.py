@@ -18,7 +18,7 @@ from sartor.drape.panel import Panel
 from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
 from sartor.drape.recut import Trimmings, binding
 from sartor.drape.sleeves import made_sleeve, resting_points
-from sartor.drape.tubes import bunched, collared, ridge_level, seam, sleeve_tube, torso_tube, tucked
+from sartor.drape.tubes import bunched, collared, ridge_level, seam, sleeve_tube, squared_off, torso_tube, tucked
 from sartor.fit import SAME
 from sartor.kinds import SEAT
 from sartor.skeleton import SIDES
@@ -69,6 +69,8 @@ class Block:
             self.body, bottom, pattern.tips, pattern.widths, sleeved, styling, pattern.kind
         )
         self.tube = collared(self.tube, pattern.garment.collar)
+        if sleeved:
+            self.tube = squared_off(self.tube, self.body)
         if waist is not None:
             waist = (1 + waist) * self.skeleton.torso / self.body.scale
             self.tube = tucked(self.tube, waist)
@@ -108,5 +110,6 @@ class Block:
             tube = sleeve_tube(self.body, side, length, None, ease)
         if styling.pushed_up:
             tube = bunched(tube, length)
-        cloth = hang_sleeve(self.body, side, tube, length if styling.pushed_up else None, self.pattern.kind.softness)
+        pushed_to = length if styling.pushed_up else None
+        cloth = hang_sleeve(self.body, side, squared_off(tube, self.body), pushed_to, self.pattern.kind.softness)
         return cloth, panel, resting_points(tube, panel)

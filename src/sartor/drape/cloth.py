@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from sartor.arrays import Array, smoothstep, unit
+from sartor.arrays import Array, mix, smoothstep, unit
 from sartor.body.model import BONES
 from sartor.body.posed import Body
 from sartor.drape.folds import Spare, seed_of, woven
@@ -21,6 +21,7 @@ from sartor.skeleton import SIDES
 LEG_PULL = 0.35  # of what the skin there follows the thighs
 CAMERA_LEVEL, CAMERA_TILT = 0.35, 0.22  # seen from chest height, a hem lower down dips toward the camera
 FOLD_DIP = 0.5  # of a fold's height. Seen straight on, it would leave stripes and hems unbent
+OUTLINE, OUTLINE_FAIRING = (0.55, 0.1), 3.5  # a normal's z, and rows: ripples in an outline look like faults
 CREASES = ((1.0, 22.0), (4.0, 4.0))  # widths in knots, and the light that is lost for each torso length sunk
 
 
@@ -42,6 +43,8 @@ class Cloth:
     @cached_property
     def points(self) -> Array:
         moves = buckled(self.surface[:, :-1] / self.scale, self.unfolded[:, :-1], self.net)
+        at_outline = smoothstep(*OUTLINE, np.abs(self.unfolded[:, :-1, 2:]))
+        moves = mix(moves, faired(moves, OUTLINE_FAIRING), at_outline)
         moves[..., 1] -= FOLD_DIP * moves[..., 2]
         return self.surface + self.scale * np.concatenate([moves, moves[:, :1]], 1)
 
@@ -103,6 +106,13 @@ def smoothed(grid: Array, rows: float, columns: float) -> Array:
     sigmas = (rows, columns, 0)[: grid.ndim]
     ring = gaussian_filter(grid[:, :-1], sigmas, mode=("nearest", "wrap", "nearest")[: grid.ndim])
     return np.concatenate([ring, ring[:, :1]], 1)
+
+
+def faired(grid: Array, rows: float) -> Array:
+    """Smoothed down its columns, with its ends where they were."""
+    margin = min(int(3 * rows), len(grid) - 1)
+    longer = np.pad(grid, ((margin, margin), (0, 0), (0, 0)), "reflect", reflect_type="odd")
+    return gaussian_filter(longer, (rows, 0, 0))[margin:-margin]
 
 
 def on_body(body: Body, points: Array, weights: Array, snap: Array) -> Array:

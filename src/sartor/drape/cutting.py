@@ -11,15 +11,18 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from sartor.arrays import (
     Array,
     blur,
+    extended,
     folded,
     grow,
     large_pieces,
     lightness,
     local_mean,
     remap,
+    resize,
     shrink,
     smoothstep,
     strongest,
+    weighted,
 )
 from sartor.drape.collars import THROAT, collar_pairs, round_the_neck
 from sartor.drape.light import shaded
@@ -37,8 +40,9 @@ NECK_CURVE = 0.018  # from the side of the neck to where the shoulder starts
 LIT_EDGE = 0.022  # of the sides, which the backdrop lights
 SEAM_DOUBT = 0.02  # how far the head may misplace a seam
 STEADY = 0.05
-NARROWEST_SLEEVE = ((0.3, 1.0), (0.18, 0.11))  # distances along it, and the width that a worn one shows there
+NARROWEST_SLEEVE = ((0.3, 1.0), (0.21, 0.135))  # distances along it, and the width that a worn one shows there
 SLEEVE_TOP = -0.14
+SLEEVE_SHOWS = 0.87  # of its width; the rest is too near the trunk to be sure of
 MOST_WIDENING = 1.5
 SAME_CLOTH = 0.14  # between two mean colours, on a scale of 0 to 1
 UNEVEN_LIGHT = 0.4  # log ratio
@@ -47,6 +51,8 @@ CREASE_WIDTHS = (0.006, 0.05)  # torso lengths
 OTHER_HUE, SHARP_EDGE, DEEPEST_CREASE = 0.05, 0.06, 0.22  # log ratios, beyond which a mark is printed or sewn
 OWN_WRINKLES, IRONED = 0.55, 0.6  # the share of wrinkles that is added again, or taken out
 PRINT_CONTRAST = 0.06  # what is stronger than this is a print, not a wrinkle
+SHADE_LENGTH, SHADE_CELLS = 0.06, 16  # a sleeve's shadow is read in cells this long, and this many across
+DEEPEST_SHADE = 1.2  # log ratio
 RIDGE_SHARES = np.linspace(0, 1, 6)
 
 
@@ -227,10 +233,22 @@ def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density:
     cloth = pattern.chance_at(source, outline.region, "front") > 0.5
     if cloth[np.abs(sheet.y - 0.01) < 0.03].mean() < 0.4:  # it starts below the shoulder
         cover = cover * blur(cloth | (y > 0.2), 0.003 * density)
-    return evenly_lit(
-        Panel.cut(
-            sheet, colour, cover, clean_part((chance > 0.5) & ~pattern.in_armpit(source, colour), chance, density)
-        ),
-        pattern.colour,
-        pattern.garment,
-    )
+    clean = clean_part((chance > 0.5) & ~pattern.in_armpit(source, colour), chance, density)
+    clean &= inward < SLEEVE_SHOWS
+    sleeve = Panel.cut(sheet, _out_of_shade(colour, clean, sheet, pattern.colour), cover, clean)
+    return evenly_lit(sleeve, pattern.colour, pattern.garment)
+
+
+def _out_of_shade(colour: Array, clean: Array, sheet: Sheet, usual: Array) -> Array:
+    """In its photo the inner half of a sleeve lies in the trunk's shadow. It is made as light as the middle."""
+    cells = (max(round(sheet.shape[0] / sheet.density / SHADE_LENGTH), 1), SHADE_CELLS)
+    weights = resize(clean.astype(np.float32), cells)
+    means = resize(weighted(np.log(colour.clip(0) + 0.05), clean), cells) / (weights[..., None] + 1e-4)
+    means = gaussian_filter1d(extended(means, weights > 0.3), 0.7, 0)
+    lit = SHADE_CELLS * 5 // 8
+    lack = (np.minimum(means[:, lit, None], np.log(usual + 0.05)) - means).clip(0, DEEPEST_SHADE) * (
+        np.arange(SHADE_CELLS) < lit
+    )[:, None]
+    # A print is darker in some places and lighter in others, where a shadow only deepens toward the trunk.
+    lack = np.minimum.accumulate(lack, 1)
+    return (colour + 0.05) * np.exp(resize(lack.astype(np.float32), sheet.shape)) - 0.05

@@ -13,7 +13,7 @@ from sartor.drape.tubes import FREE_GAP, GIRTH_LEVELS, THIGH, Tube
 
 # Shares of a thread's length.
 SPARE_GIRTH = (0.004, 0.03)  # of close cloth, and of loose
-RIDES_UP = (0.015, -0.012)  # the same, in length
+RIDES_UP = (0.009, -0.012)  # the same, in length
 SLEEVE_GIRTH, SLEEVE_LENGTH, LEG_GIRTH, LEG_LENGTH = 0.03, 0.012, 0.03, 0.01
 FLUTES, STACKS, BUNCHED, GATHERED = 0.2, 0.05, 0.2, 0.12  # at a full skirt's hem, an ankle, a pushed cuff, a waistband
 MOST_SPARE = 0.3
@@ -106,7 +106,7 @@ def torso_spare(surface: Array, tube: Tube, skirted: bool, waistband: float | No
     straight = STRAIGHT_CUT * np.maximum(np.quantile(girths[(y > 0.25) & (y < 1)], 0.8) / girths - 1, 0)
     girth = (np.interp(loose, [0, 1], SPARE_GIRTH) + straight) * smoothstep(0.25, 0.7, y)
     length = np.interp(loose, [0, 1], RIDES_UP) * smoothstep(0.3, 0.7, y) * (1 - 0.7 * skirted)
-    length = length + _pinch(lengths[1].mean(1, keepdims=True), surface, 0.035) * (1 - 0.5 * skirted) * smoothstep(
+    length = length + _pinch(lengths[1].mean(1, keepdims=True), surface, 0.02) * (1 - 0.5 * skirted) * smoothstep(
         0.15, 0.5, y
     )
     free = smoothstep(-0.05, 0.3, y)
@@ -145,8 +145,8 @@ def leg_spare(surface: Array, tube: Tube, ankle: float) -> Spare:
 def sleeve_spare(surface: Array, tube: Tube, pushed_to: float | None) -> Spare:
     y = tube.levels[:, None]
     free = smoothstep(0.0, 0.4, y) ** 0.7 * smoothstep(y[-1] - 0.02, y[-1] - CUFF, y)
-    length = SLEEVE_LENGTH + _pinch(thread_lengths(tube.points[:, :-1])[1], surface, 0.06)
-    length = length * smoothstep(0.1, 0.45, y)
+    length = SLEEVE_LENGTH + _pinch(thread_lengths(tube.points[:, :-1])[1], surface, 0.04)
+    length = length * smoothstep(0.25, 0.5, y)
     if pushed_to:
         length = length + BUNCHED * smoothstep(pushed_to - 0.45, pushed_to - 0.15, y)
     loose = _looseness(tube)

@@ -2,15 +2,17 @@
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from scipy.spatial.transform import Rotation
 
 from sartor.arrays import Array, mix, pick, smoothstep, unit
 from sartor.body.model import body_model
 from sartor.body.posed import Body
-from sartor.drape.cloth import Cloth, grid_normals, hand_over, on_body, on_trunk, smoothed, with_folds
+from sartor.drape.cloth import Cloth, faired, grid_normals, hand_over, on_body, on_trunk, smoothed, with_folds
 from sartor.drape.folds import sleeve_spare, torso_spare
 from sartor.drape.leg_hanging import in_own_shade, round_legs
 from sartor.drape.tubes import (
     ROW,
+    SLEEVE_HALF_WIDTH,
     THICKNESS,
     UNDERLAP_ROWS,
     WAIST,
@@ -20,8 +22,9 @@ from sartor.drape.tubes import (
 
 FLARE = 0.3  # outward for each unit down
 WAIST_KEPT = 0.75  # of the curve that a garment's side has in its photo
-SEEN_FROM_THE_SIDE = (0.35, 0.65)  # the share of an arm's length that shows
-BRIDGES = (0.1, 0.1, 0.05, 0.05)  # torso lengths of hollow that each pull on a sleeve spans
+SEEN_FROM_THE_SIDE = (0.2, 0.5)  # the share of an arm's length that shows
+TAUT = (-0.03, 0.28, 0.46)  # torso lengths along the arm: where a sleeve starts to be, eases off and ends
+MOST_BRIDGED = 0.025  # torso lengths
 MOST_OVER_TROUSERS = 0.16  # torso lengths
 
 
@@ -82,13 +85,9 @@ def hang_sleeve(body: Body, side: str, tube: Tube, pushed_to: float | None = Non
         weights, f"{side}_elbow", f"{side}_shoulder", smoothstep(0.08, -0.02, tube.levels[-1] - body.arm(side).elbow)
     )
     points = on_body(body, tube.points, smoothed(weights, 2.5, 1.5), smoothed(snap, 2, 1.5))
-    points = mix(
-        points,
-        smoothed(points, 2.5, 0),
-        smoothstep(0.3, 0.45, tube.levels)[:, None] * smoothstep(len(rows) - 4, len(rows) - 12, rows),
-    )
-    hanging = float(smoothstep(0.2, 0.7, unit(body.marks[f"{side}_elbow"] - body.marks[f"{side}_shoulder"])[1]))
-    points = _squared(_taut(points, tube, hanging), tube)
+    points = mix(points, faired(points, 3), smoothstep(0.15, 0.3, tube.levels)[:, None, None])
+    upper_arm = unit(body.marks[f"{side}_elbow"] - body.marks[f"{side}_shoulder"])
+    points = _squared(_taut(points, tube, upper_arm, body.scale), tube)
     return with_folds(
         points, tube, sleeve_spare(points[:, :-1] / body.scale, tube, pushed_to).times(softness), body, side
     )
@@ -97,21 +96,30 @@ def hang_sleeve(body: Body, side: str, tube: Tube, pushed_to: float | None = Non
 def _squared(points: Array, tube: Tube) -> Array:
     """Lay each ring square to the arm as it is seen. Only the front is drawn, so a tilted cuff would have horns."""
     middles = points[:, :-1].mean(1)
-    axes = unit(gaussian_filter1d(np.gradient(middles, axis=0), 2, axis=0, mode="nearest"))
-    seen = unit(axes[:, :2])
-    share = smoothstep(*SEEN_FROM_THE_SIDE, np.linalg.norm(axes[:, :2], axis=1)) * smoothstep(0.12, 0.3, tube.levels)
-    lean = (share * axes[:, 2] / np.maximum(np.linalg.norm(axes[:, :2], axis=1), 0.3))[:, None] * seen
-    # Rings that leaned very differently would cross.
-    lean = np.pad(gaussian_filter1d(lean, 7, axis=0, mode="nearest"), ((0, 0), (0, 1)))
-    return points + (points[..., 2:] - middles[:, None, 2:]) * lean[:, None]
+    offsets = points - middles[:, None]
+    # The ring's own plane, and not the arm's line, which is kinked where the fitted depths are rough.
+    axes = unit(np.cross(offsets[:, :-1], offsets[:, 1:]).sum(1))
+    steps = np.gradient(middles, axis=0)
+    axes *= np.sign((axes * steps).sum())
+    seen = unit(gaussian_filter1d(steps, 2, axis=0, mode="nearest"))
+    share = smoothstep(*SEEN_FROM_THE_SIDE, np.linalg.norm(seen[:, :2], axis=1))
+    share = gaussian_filter1d(share, 4, mode="nearest") * smoothstep(0.1, 0.4, tube.levels)
+    turns = Rotation.from_rotvec(np.cross(axes, unit(axes * [1, 1, 0])) * share[:, None]).as_matrix()
+    middles[:, 2] = mix(middles[:, 2], gaussian_filter1d(middles[:, 2], 8, mode="nearest"), share)
+    return middles[:, None] + offsets @ turns.transpose(0, 2, 1)
 
 
-def _taut(points: Array, tube: Tube, hanging: float) -> Array:
-    """A sleeve's threads are pulled straight by its weight, so they bridge the hollows between the muscles."""
-    free = smoothstep(0.05, 0.2, tube.levels) * smoothstep(0.6, 0.4, tube.levels) * (0.5 + 0.5 * tube.slack) * hanging
-    for span in BRIDGES:
-        outward, rows = grid_normals(points), int(3 * span / ROW)
-        longer = np.pad(points, ((rows, rows), (0, 0), (0, 0)), "reflect", reflect_type="odd")
-        sunk = ((gaussian_filter1d(longer, span / ROW, axis=0)[rows:-rows] - points) * outward).sum(-1)
-        points = points + (smoothed(np.maximum(sunk, 0), 1, 1) * free[:, None])[..., None] * outward
-    return points
+def _taut(points: Array, tube: Tube, upper_arm: Array, scale: float) -> Array:
+    """A sleeve's weight pulls its threads straight from the shoulder, over the hollows between the muscles."""
+    rows = (tube.levels > TAUT[0]) & (tube.levels < TAUT[2])
+    if rows.sum() < 3:
+        return points
+    outward = grid_normals(points)[rows].mean(0)
+    outward = unit(outward - np.outer(outward @ upper_arm, upper_arm))
+    places = np.maximum.accumulate(points[rows] @ upper_arm) + 1e-3 * np.arange(rows.sum())[:, None]
+    sunk = np.zeros(points.shape[:2])
+    sunk[rows] = np.transpose([*map(hollow, (points[rows] * outward).sum(-1).T, places.T)])
+    under_arm = smoothstep(-0.2, -0.7, tube.places[..., 0] / SLEEVE_HALF_WIDTH)
+    hanging = smoothstep(0.2, 0.7, unit(upper_arm[:2])[1])
+    sunk = sunk.clip(max=MOST_BRIDGED * scale) * (1 - under_arm) * smoothstep(*TAUT[:0:-1], tube.levels)[:, None]
+    return points + (smoothed(sunk, 2, 1) * hanging)[..., None] * outward

@@ -13,7 +13,7 @@ SLOPE_PRIOR = 0.06  # the weight of the usual light against what the skin shows
 TURN_AWAY = 0.23  # how much darker cloth is where it turns from the camera
 KEY_ASIDE, KEY_ABOVE = 0.13, 0.04  # how far the key light, which folds catch, lies beyond the mean of all light
 FROM_SKY, FROM_SIDES = 0.2, 0.35
-FAR_SIDE, DARKEST_FOLD = 3.0, 0.35
+NEAR_SIDE, FAR_SIDE, DARKEST_FOLD = 0.55, 2.0, 0.35
 CREASES = ((0.01, 17.0), (0.035, 6.5))  # widths in torso lengths, and darkening for each torso length sunk
 STUDIO_CONTRAST = 0.125  # the deviation of skin's log brightness under soft light
 SKIN_SHINE = 0.35  # added to that brightness: highlights do not darken with the skin, and say nothing of the light
@@ -48,7 +48,7 @@ class Light:
     def on_cloth(self, normals: Array, unfolded: Array, in_creases: Array) -> Array:
         toward = (normals - unfolded)[..., :2] @ self._key
         # A fold's far side loses more light than its near side gains.
-        folds = toward - FAR_SIDE * np.minimum(toward, 0) ** 2
+        folds = np.minimum(toward, NEAR_SIDE * toward) - FAR_SIDE * np.minimum(toward, 0) ** 2
         # Outdoors the sky lights what faces up, and little comes from the sides or the ground.
         outdoors = max(self.hardness - 1.25, 0) * (FROM_SKY * unfolded[..., 1] + FROM_SIDES * unfolded[..., 0] ** 2)
         return (self.on(unfolded) - outdoors + np.maximum(folds, -DARKEST_FOLD)) * (
@@ -94,7 +94,9 @@ def _shade(pixels: Array, brightness: Array) -> None:
                 room = min(colour + SHEEN, 1.05 - colour)
             else:  # light that bounced off the cloth deepens its colour
                 room = (
-                    colour * (1 - min(max(BOUNCE * (colour - grey), -MOST_BOUNCE), MOST_BOUNCE)) * (1 - 0.35 * colour)
+                    colour
+                    * (1 - min(max(BOUNCE * (colour - grey), -MOST_BOUNCE), MOST_BOUNCE))
+                    * (1 - 0.45 * grey * grey)
                     + SHEEN
                 )
             pixels[index, channel] = colour + change * room

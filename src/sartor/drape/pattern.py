@@ -9,7 +9,19 @@ import numpy as np
 from cachetools import LRUCache
 from scipy.ndimage import gaussian_filter1d, median_filter
 
-from sartor.arrays import Array, blur, grow, large_pieces, lightness, local_mean, pick, row_ends, shrink, unit
+from sartor.arrays import (
+    Array,
+    blur,
+    grow,
+    large_pieces,
+    lightness,
+    local_mean,
+    pick,
+    row_ends,
+    shrink,
+    strongest,
+    unit,
+)
 from sartor.drape.cutout import Cutout, across_of
 from sartor.drape.panel import Sheet
 from sartor.drape.sleeve_outline import SleeveOutline, traced_sleeve
@@ -47,6 +59,7 @@ LEAST_AREA = 0.1  # square torso lengths
 LEAST_SLEEVE_AREA = 0.008  # square torso lengths
 DEEPEST_HEM = 0.1  # torso lengths that the middle of a hem may dip
 ARMPIT_SHADOW = 0.12  # torso lengths
+PLAIN = 0.2  # from a cloth's usual colour, on a scale of 0 to 1
 MOST_SHADOW = 0.03  # of a top's front
 UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
 RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the shoulder goes over it
@@ -129,16 +142,24 @@ class Pattern(Cutout):
         return np.median(self._front_pixels, 0) / 255
 
     def in_armpit(self, points: Array, colour: Array) -> Array:
-        """Under a sleeve the photo has a deep shadow, which would be a black spot on a turned body."""
+        """Under a sleeve the photo has creases and a deep shadow, which belong to how it hung there."""
+        spoiled, grey = np.zeros(points.shape[:-1], bool), blur(lightness(colour), 3)
         # On a striped or printed top, what is dark there may as well be the pattern.
-        near, dark = (
-            np.zeros(points.shape[:-1], bool),
-            min(0.75 * self.lightness, np.quantile(self._greys, MOST_SHADOW)),
-        )
+        dark = grey < min(0.75 * self.lightness, np.quantile(self._greys, MOST_SHADOW))
         for side in self.sleeves:
-            offsets = points - (self.wearer[f"{side}_armpit"] + [0, ARMPIT_SHADOW / 2]).astype(np.float32)
-            near |= np.hypot(1.2 * offsets[..., 0], offsets[..., 1]) < ARMPIT_SHADOW
-        return grow(near & (blur(lightness(colour), 3) < dark), 4)
+            armpit = self.wearer[f"{side}_armpit"]
+            offsets = points - (armpit + np.array([0, ARMPIT_SHADOW / 4])).astype(np.float32)
+            near = np.hypot(1.2 * offsets[..., 0], offsets[..., 1]) < ARMPIT_SHADOW
+            spoiled |= near & dark
+            if self._is_plain_beside(armpit):
+                spoiled |= np.hypot(2 * offsets[..., 0], offsets[..., 1] + ARMPIT_SHADOW / 4) < ARMPIT_SHADOW
+        return grow(spoiled, 4)
+
+    def _is_plain_beside(self, armpit: Array) -> bool:
+        near = disc(armpit - [np.sign(armpit[0]) * ARMPIT_SHADOW / 2, 0], ARMPIT_SHADOW)
+        near = near[pick(shrink(self.outside, 2 * INSET * SHEET.density), SHEET.pixels(near))]
+        odd = strongest(np.abs(pick(self.garment.picture, self._pixels(near)) / 255 - self.colour)) > PLAIN
+        return bool(odd.sum() < MOST_SHADOW * len(near))
 
     def _mask(self, *regions: str) -> Array:
         mask = blur(self.chance_at(SHEET.points, *regions), 0.7) > 0.5

@@ -33,6 +33,7 @@ COLLAR_SWELLS = {  # levels, and how far it stands off the neck at each
     "collar": ((-0.27, -0.23, -0.2, -0.15), (0.004, 0.028, 0.046, 0.0)),
     "hood": ((-0.35, -0.31, -0.25, -0.19, -0.13), (0.0, 0.07, 0.115, 0.11, 0.0)),
 }
+SET_IN = (0.011, 0.013)  # outward and up, at the tip of the shoulder
 UPPER_ARM = 0.1  # its usual radius
 FREE_GAP = 0.045  # cloth this far from the skin hangs free
 MOST_STAND_OFF = 0.1  # cloth that is wider still falls in folds
@@ -43,7 +44,9 @@ TORSO_COLUMNS, SLEEVE_COLUMNS, CAP_ROWS = 128, 48, 18
 UNDERLAP_ROWS = 4  # a sleeve runs on under the torso's cloth, so that no crack opens at the seam
 # Distances along a worn sleeve, and its radius for each unit of its width in the product photo.
 SLEEVE_FULLNESS = ((0.3, 0.9), (0.6, 0.44))
-CONE, PUSHED_OUT = (0.05, 0.42), 0.8  # between which a sleeve comes free, and a share of its spare width
+CONE = (0.02, 0.42)  # between which a sleeve comes free
+# The sine of an upper arm's angle from the trunk, and the share of the spare width that lies outward, not under it.
+PUSHED_OUT = ((0.22, 0.6), (0.8, -0.6))
 ARC_SHARE, SLEEVE_ARC_SHARE = 0.45, 0.1  # a sleeve's stripes lie at its very edge, where more would hide them
 TIGHT_SLOPE, LOOSE_SLOPE = 0.2, 0.03  # how fast cloth draws in below the bust
 
@@ -92,12 +95,12 @@ def trunk_vertices(body: Body) -> Array:
     return ((model.either_arm < 0.4) | (body.rest[:, 1] < 0.17)) & (model.share("head") < 0.55)
 
 
-def hollow(outline: Array) -> Array:
-    """How far each value lies below a thread stretched over them all."""
-    rows = np.arange(len(outline))
-    points = np.column_stack([[*rows, rows[-1], 0], [*outline, *[outline.min() - 1] * 2]])
-    corners = np.sort([corner for corner in ConvexHull(points).vertices if corner < len(rows)])
-    return np.interp(rows, corners, outline[corners]) - outline
+def hollow(outline: Array, places: Array | None = None) -> Array:
+    """How far each value lies below a thread stretched over them all. They are evenly spaced, or at rising `places`."""
+    places = np.arange(len(outline)) if places is None else places
+    points = np.column_stack([[*places, places[-1], places[0]], [*outline, *[outline.min() - 1] * 2]])
+    corners = np.sort([corner for corner in ConvexHull(points).vertices if corner < len(places)])
+    return np.interp(places, places[corners], outline[corners]) - outline
 
 
 def graded(y: Array, own: Array, body: Array, eases: Mapping[str, float]) -> Array:
@@ -184,12 +187,26 @@ def collared(tube: Tube, collar: str) -> Tube:
     return replace(tube, points=tube.points + np.dstack([swell, np.zeros_like(swell), 0.5 * np.abs(swell)]))
 
 
+def squared_off(tube: Tube, body: Body) -> Tube:
+    """Where a sleeve is set in, its seam stands up off the shoulder, and the cloth falls straight from there."""
+    out = np.abs(tube.points[..., 0]) - body.rest_marks["left_shoulder"][0]
+    y = tube.points[..., 1]
+    up = SET_IN[1] * smoothstep(-0.2, 0.02, out) * smoothstep(0.1, -0.07, y)
+    aside = SET_IN[0] * smoothstep(-0.04, 0.06, out) * smoothstep(0.06, -0.08, y) * np.sign(tube.points[..., 0])
+    return replace(tube, points=tube.points + np.dstack([aside, -up, np.zeros_like(up)]))
+
+
 def bunched(tube: Tube, cuff: float) -> Tube:
     """A sleeve that is pushed up to `cuff` swells above it, and grips the arm there."""
     above = (cuff - tube.levels)[:, None, None]
     outward = unit(tube.close - tube.close[:, :-1].mean(1, keepdims=True))
     swollen = tube.points + BUNCHING * outward * smoothstep(0.45, 0.15, above)
     return replace(tube, points=mix(swollen, tube.close, smoothstep(0.11, 0.03, above)))
+
+
+def _pushed_out(body: Body, side: str) -> float:
+    across, down = unit((body.marks[f"{side}_elbow"] - body.marks[f"{side}_shoulder"])[:2])
+    return float(np.interp(SIDE_SIGN[side] * across if down > 0 else 1, *PUSHED_OUT))
 
 
 def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array] | None, ease: float = 0.0) -> Tube:
@@ -229,13 +246,17 @@ def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array
     close -= THICKNESS * smoothstep(cap_rows + 8, UNDERLAP_ROWS, np.arange(len(close)))[:, None] * 0.8
     loose = close + (ease * UPPER_ARM * smoothstep(-0.05, 0.4, along))[:, None]
     if widths is not None:
-        spare = stand_off(np.interp(along, *SLEEVE_FULLNESS) * np.interp(along, *widths) - half_width(close))
-        # A short sleeve is a cone from the tip of the shoulder, which the trunk pushes outward.
+        # The cap's sections run on to the armpit, and are wider than the arm.
+        girth = half_width(np.concatenate([limb[:1].repeat(cap_rows, 0), limb])) + THICKNESS
+        spare = stand_off(np.interp(along, *SLEEVE_FULLNESS) * np.interp(along, *widths) - girth)
+        # A short sleeve is a cone from the tip of the shoulder, which the trunk pushes outward, or which hangs.
         spare *= np.clip((along - CONE[0]) / (min(CONE[1], max(length, 0.25)) - CONE[0]), 0, 1)
-        loose += spare[:, None] * (1 + PUSHED_OUT * smoothstep(0.9, 0.5, along)[:, None] * DIRECTIONS[:, 0])
+        loose += spare[:, None] * (
+            1 + _pushed_out(body, side) * smoothstep(0.9, 0.5, along)[:, None] * DIRECTIONS[:, 0]
+        )
     # Cloth does not follow the muscles.
     smooth = gaussian_filter1d(loose, 0.07 / ROW, axis=0, mode="nearest") + 0.003
-    loose += smoothstep(start, start + 0.1, along)[:, None] * np.maximum(smooth - loose, 0)
+    loose += smoothstep(start - 0.03, start + 0.03, along)[:, None] * np.maximum(smooth - loose, 0)
 
     def in_space(ring: Array) -> Array:
         return origins[:, None] + ring[..., :1] * across[:, None] + ring[..., 1:] * np.array([0, 0, 1])
@@ -262,7 +283,8 @@ def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array
 def seam_lead(places: Array) -> Array:
     """How far before the torso's cloth each point of a sleeve is drawn, so that the seam is one clean line."""
     across, along = np.moveaxis(places, -1, 0)
-    armpit = smoothstep(-0.2, -0.9, across / SLEEVE_HALF_WIDTH) * smoothstep(0.36, 0.22, along)
+    end = min(0.36, along[-1].mean() - 0.08)  # a short sleeve's hem shows whole
+    armpit = smoothstep(-0.2, -0.9, across / SLEEVE_HALF_WIDTH) * smoothstep(end, end - 0.14, along)
     lead = SEAM_LEAD * (1 - 3 * armpit)
     lead[:UNDERLAP_ROWS] = -3 * SEAM_LEAD
     return lead
