@@ -33,7 +33,7 @@ TONE_REACH = 0.45  # torso lengths from the real skin at which its local tone ha
 HEM_SHADOW = 0.13  # torso lengths
 THROAT_REACH = 0.14  # the same, from the throat
 # Log ratios of the chest and arms to the face and hands: under soft light, and for each unit of hardness more.
-LIGHTER, LIGHTER_OUTDOORS = np.array([0.0, 0.025, 0.02]), np.array([0.08, 0.15, 0.16])
+LIGHTER, LIGHTER_OUTDOORS = np.array([0.0, 0.028, 0.0]), np.array([0.08, 0.15, 0.16])
 USUAL_REDNESS = ((0.25, 0.75), (0.32, 0.16))  # two lightnesses of skin, and the log of red over green at each
 PALER = 0.06  # toward grey, as skin that clothes cover sees less sun
 RUDDY_SAY = 0.75  # of any more redness is taken out
@@ -41,8 +41,10 @@ LEG_SHADE, REAR_SHADE = 0.03, 0.22  # legs see less of the sky than a face does,
 DEEPER_SHADE = ((0.35, 0.65), (1.4, 1.0))  # two lightnesses of skin, and an exponent of the shading at each
 ARM_MARGIN = 0.12  # torso lengths round an arm, that its shading reaches
 ARM_SHADOW = 0.35  # of a folded forearm on what is under it
+ARM_SHADE, WRAP = 0.06, 0.2  # an arm gets less light than the chest, but for its outer edge, which sees the open
+KEY_SAY = np.array([0.7, 0.6], np.float32)  # of the light's slope across and down
 BONINESS = 0.8  # of the relief of a thin person
-GLOSS = (0.12, 0.2)  # the least and the most
+GLOSS = (0.1, 0.19)  # the least and the most
 MATT = np.float32(0.6)  # the share of that which tights take away
 PALEST, KNEE, BRIGHTEST = 0.935, 0.92, 0.99
 FLUSHED = np.array([-0.015, -0.06, -0.06], np.float32)  # the change in each channel at an elbow
@@ -113,7 +115,7 @@ def _form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -
     on_neck = 0.8 * blur(grow(neck > 0.5, 2), 1) * smoothstep(-0.12, -0.22, wearer.down)
     normals = mix(normals, rounded(np.maximum(neck, whole.covered), torso), on_neck)
     flush = np.zeros(wearer.shape, np.float32)
-    by_trunk = 0.3 * blur(wearer.trunk.covered & (wearer.down > 0.25), 0.06 * torso)
+    by_trunk = 0.26 * blur(wearer.trunk.covered & (wearer.down > 0.25), 0.06 * torso)
     for side in sorted(arms, key=lambda side: DEPTHS[wearer.stances[side]][1], reverse=True):
         if not len(points := np.argwhere(arms[side] > 0.5)[:, ::-1]):
             continue
@@ -124,6 +126,7 @@ def _form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -
             lost[box] += ARM_SHADOW * light.shadow(arm * (limb.along[box] > wearer.body.arm(side).elbow), 0.025 * torso)
         own_normals, muscles, flushed = arm_surface(wearer, side, arms[side], box)
         shade = by_trunk[box] * np.abs(own_normals[..., 0])
+        shade += ARM_SHADE - WRAP * smoothstep(0, 1, own_normals[..., 0] * np.sign(wearer.across[box])) ** 1.5
         shade += _in_hollows(limb.depth[box].clip(-torso, torso) / torso, torso)
         for body, own in ((normals, own_normals), (heights, muscles), (flush, flushed), (lost, shade)):
             body[box] = mix(body[box], own, arm)
@@ -131,7 +134,7 @@ def _form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -
 
     under_head = 0.2 * light.shadow(wearer.face, 0.025 * torso) + 0.3 * light.shadow(wearer.face, 0.11 * torso)
     lost += under_head * ~wearer.face + 0.3 * light.shadow(wearer.person.regions["hair"], 0.02 * torso)
-    form = 1 + normals[..., :2] @ (light.slope * np.array([1.3, 0.35], np.float32))
+    form = 1 + normals[..., :2] @ (light.slope * KEY_SAY)
     form -= 0.38 * light.hardness**0.5 * (1 + normals[..., 2])
     if wearer.change.bottom:
         form *= 1 - LEG_SHADE * smoothstep(1.0, 1.4, wearer.down) * (whole.depth == wearer.trunk.depth)
