@@ -14,10 +14,11 @@ from sartor.skeleton import SIDES
 SPACING = 0.025  # torso lengths between matched points
 PROBE = np.arange(-0.14, 0.14, 0.004)  # torso lengths along the outward normal
 # Torso lengths between the skin and the outside of a close garment: at the side, and on top of a shoulder.
-CLOTH_GAP = (0.009, 0.012)
+CLOTH_GAP = (0.011, 0.018)
 STANDS_OFF = (0.025, 0.065)  # torso lengths
 ON_TROUSERS, ON_TROUSER_LEGS = 0.65, 0.25  # how far cloth outside the body is trusted to lie on it
 SKIRT_FLARES = (0.8, 1.0)  # the levels between which one starts to
+LOOSE_SLEEVE = 0.7  # the trust that one which stands off loses
 HANGS_FREE = 1.1  # a level
 MASK_TORSO = 100  # pixels
 CLOTHED = [REGION[name] for name in CLOTHES]
@@ -79,8 +80,8 @@ def _matches(
         # A coat or a dress hangs free of the legs, and says only that they are not outside it.
         hanging = hanging * (is_arm | on_trousers | (body.rest[index, 1] < HANGS_FREE))
         weight = np.where((weight < 1) & (offset > 0), weight * (hanging + 0.65 * resting**2), weight)
-        # What stands far off a shoulder is a hood or a scarf, and off a thigh a skirt.
-        close = np.maximum(resting, smoothstep(*SKIRT_FLARES, body.rest[index, 1]) * (not is_arm))
+        # What stands far off a shoulder is a hood or a scarf, off a thigh a skirt, and off an arm a wide sleeve.
+        close = np.maximum(resting, smoothstep(*SKIRT_FLARES, body.rest[index, 1]) if not is_arm else LOOSE_SLEEVE)
         weight *= 1 - (weight < 1) * close * smoothstep(*STANDS_OFF, offset)
         kept = weight > 0
         found.append(

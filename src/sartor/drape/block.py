@@ -18,9 +18,20 @@ from sartor.drape.panel import Panel
 from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
 from sartor.drape.recut import Trimmings, binding
 from sartor.drape.sleeves import made_sleeve, resting_points
-from sartor.drape.tubes import bunched, collared, ridge_level, seam, sleeve_tube, squared_off, torso_tube, tucked
+from sartor.drape.tubes import (
+    bunched,
+    collared,
+    gripping,
+    ridge_level,
+    seam,
+    sleeve_tube,
+    squared_off,
+    torso_tube,
+    tucked,
+)
 from sartor.fit import SAME
 from sartor.kinds import SEAT
+from sartor.measure.arms import SHOULDER_RADIUS
 from sartor.skeleton import SIDES
 
 MOST_STRETCH, MOST_SLANT = 1.06, 1.15
@@ -93,13 +104,13 @@ class Block:
         slant = np.clip((1 + max(hem, self.pattern.kind.shortest) - NECK_LEVEL) / shown, 1, MOST_SLANT)
         return float(slant * np.clip(needed, self.size / MOST_STRETCH, self.size * MOST_STRETCH))
 
-    def sleeve(self, side: str, cuff: float) -> tuple[Cloth, Panel, Array]:
+    def sleeve(self, side: str, cuff: float, off_shoulder: bool) -> tuple[Cloth, Panel, Array]:
         """With the place of each of the panel's pixels on the resting body. With no `cuff`, it is a plain cap."""
-        if (side, cuff) not in self._sleeves:
-            self._sleeves[side, cuff] = self._made_sleeve(side, cuff)
-        return self._sleeves[side, cuff]
+        if (key := (side, cuff, off_shoulder)) not in self._sleeves:
+            self._sleeves[key] = self._made_sleeve(*key)
+        return self._sleeves[key]
 
-    def _made_sleeve(self, side: str, cuff: float) -> tuple[Cloth, Panel, Array]:
+    def _made_sleeve(self, side: str, cuff: float, off_shoulder: bool) -> tuple[Cloth, Panel, Array]:
         length, density, styling = cuff or CAP_SLEEVE, self.front.sheet.density, self.styling
         outline = self.pattern.sleeves.get(side) if cuff else None
         fullness = (1 + styling.eases.get("chest", USUAL_EASE)) / (1 + USUAL_EASE)
@@ -111,5 +122,6 @@ class Block:
         if styling.pushed_up:
             tube = bunched(tube, length)
         pushed_to = length if styling.pushed_up else None
-        cloth = hang_sleeve(self.body, side, squared_off(tube, self.body), pushed_to, self.pattern.kind.softness)
+        worn = gripping(tube, 1.5 * SHOULDER_RADIUS) if off_shoulder else squared_off(tube, self.body)
+        cloth = hang_sleeve(self.body, side, worn, pushed_to, self.pattern.kind.softness)
         return cloth, panel, resting_points(tube, panel)

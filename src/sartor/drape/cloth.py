@@ -144,7 +144,7 @@ def on_trunk(body: Body, tube: Tube) -> Array:
         hand_over(weights, f"{side}_hip", "pelvis", 1 - LEG_PULL)
         hand_over(weights, f"{side}_shoulder", "chest", smoothstep(0.05, 0.3, y))
     loose = smoothstep(0.0, 0.35, y)[..., None]
-    weights, snap = (smoothed(grid, 1, 1) * (1 - loose) + smoothed(grid, 6, 5) * loose for grid in (weights, snap))
+    weights, snap = (smoothed(grid, 2, 1.5) * (1 - loose) + smoothed(grid, 6, 5) * loose for grid in (weights, snap))
     # Below the thighs the cloth no longer touches the legs.
     last = min(int(np.searchsorted(tube.levels, THIGH)), len(y) - 1)
     weights[last:], snap[last:] = weights[last], snap[last]

@@ -3,15 +3,16 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sartor.arrays import Array
+from sartor.arrays import Array, continued, shrink
 from sartor.drape.panel import Sheet
 from sartor.drape.pattern import INSET, SHEET, Pattern
-from sartor.drape.tubes import NECK_BASE, Tube
+from sartor.drape.tubes import NECK_BASE, Tube, ridge_level
 from sartor.skeleton import SIDE_SIGN
 
 # Levels on the body, in torso lengths.
 COLLAR_TOP, HOOD_TOP = -0.255, -0.34
 THROAT = -0.09  # where the two sides of a hood meet
+COLLAR_WIDTH = 0.045  # beside the neck
 OPENING, HOOD_OPENING = 0.82, 0.72  # of the neck's width, which shows between their two sides
 
 
@@ -49,3 +50,19 @@ def round_the_neck(cloth: Array, sheet: Sheet, tube: Tube, pattern: Pattern) -> 
     # The two sides lean in, from wherever they lie at the base of the neck.
     inner = np.interp(y, [COLLAR_TOP, NECK_BASE + 0.08], [OPENING * neck, 1.15 * neck])
     return (cloth | ((x > inner) & (x < 2 * neck) & (y < 0))) & (y > COLLAR_TOP)
+
+
+def whole_collar(
+    colour: Array, clean: Array, source: Array, sheet: Sheet, tube: Tube, pattern: Pattern
+) -> tuple[Array, Array]:
+    """Both again, with a collar that is of its own cloth all the way round. `source` is where each pixel came from."""
+    if pattern.garment.collar != "collar":
+        return colour, clean
+    rows, outside = sheet.row(THROAT), tube.edge(NECK_BASE) + COLLAR_WIDTH
+    collar = (sheet.y[:rows, None] < ridge_level(tube, outside)) & (np.abs(sheet.x) < outside)
+    shown = collar & shrink(pattern.chance_at(source[:rows], "front", "inside") > 0.5, INSET * sheet.density)
+    shown &= np.abs(sheet.x) > outside / 3  # the label is in the middle
+    if shown.any():
+        colour[:rows][collar] = continued(colour[:rows], shown, INSET * sheet.density)[collar]
+        clean[:rows] |= collar
+    return colour, clean

@@ -24,9 +24,9 @@ from sartor.arrays import (
     strongest,
     weighted,
 )
-from sartor.drape.collars import THROAT, collar_pairs, round_the_neck
+from sartor.drape.collars import THROAT, collar_pairs, round_the_neck, whole_collar
 from sartor.drape.light import shaded
-from sartor.drape.mending import even_hem, even_neckline, whole_binding, whole_shoulders, whole_straps
+from sartor.drape.mending import even_armholes, even_hem, even_neckline, whole_binding, whole_shoulders, whole_straps
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import INSET, RIDGE_SLACK, SHEET, Pattern, opened_neck
 from sartor.drape.sleeve_outline import SleeveOutline
@@ -42,6 +42,7 @@ SEAM_DOUBT = 0.02  # how far the head may misplace a seam
 STEADY = 0.05
 NARROWEST_SLEEVE = ((0.3, 1.0), (0.21, 0.135))  # distances along it, and the width that a worn one shows there
 SLEEVE_TOP = -0.14
+CAP_LENGTH, EVEN_CUFF, MOST_CAP_RISE, CAP_SAY = 0.36, 0.035, 0.07, 1.5  # and the share of a slant that is kept
 SLEEVE_SHOWS = 0.87  # of its width; the rest is too near the trunk to be sure of
 MOST_WIDENING = 1.5
 SAME_CLOTH = 0.14  # between two mean colours, on a scale of 0 to 1
@@ -80,6 +81,7 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     source[..., 0] = within
 
     chance = blur(pattern.chance_at(source, "front", "left_sleeve", "right_sleeve"), 0.002 * density)
+    chance = chance if pattern.sleeves else even_armholes(chance, sheet, armpit)
     cloth = large_pieces(whole_straps(chance > 0.5, sheet, tube), 0.05 * density**2)
     cloth |= ~large_pieces(~cloth, 0.02 * density**2) & (pattern.chance_at(source, "background") < 0.5)
     hem = np.interp(source[..., 0], SHEET.x, maximum_filter1d(pattern.bottom, 5))
@@ -104,6 +106,7 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     foreign = pattern.chance_at(source, "background") + lining > 0.5
     foreign |= grow(sleeves, SEAM_DOUBT * density) if pattern.folded else sleeves
     clean = clean_part(cloth & ~made_up & ~foreign & ~pattern.in_armpit(source, colour), chance, density)
+    colour, clean = whole_collar(pattern.uncreased(source, colour, clean, density), clean, source, sheet, tube, pattern)
     front = evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.colour, pattern.garment)
     return whole_binding(front) if slack else front
 
@@ -207,13 +210,18 @@ def sleeve_sheet(length: float, density: float) -> Sheet:
 
 
 def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density: float) -> Panel:
-    """The sleeve straightened, with a level cuff."""
+    """The sleeve straightened, with an even cuff."""
     length = size * outline.length
     sheet = sleeve_sheet(length, density)
     inward = np.clip(0.5 - sheet.x / (2 * SLEEVE_HALF_WIDTH), 0, 1)
     y = sheet.y[:, None] / size
     cuff = np.interp(inward, np.linspace(0, 1, len(outline.end)), outline.end) - INSET / 2
-    along = y + (cuff - outline.length) * smoothstep(min(outline.length - 0.3, 0), outline.length, y)
+    # A cap sleeve is cut away toward the shoulder.
+    rise = (CAP_SAY * (outline.end[-1] - outline.end[0] - EVEN_CUFF)).clip(0, MOST_CAP_RISE) * (
+        outline.length < CAP_LENGTH
+    )
+    end = outline.length - rise * smoothstep(0.9, -0.1, inward) * pattern.garment.is_pressed
+    along = y + (cuff - end) * smoothstep(min(outline.length - 0.3, 0), end, y)
     # The print follows the sleeve's general line, not its wrinkles, and is not stretched where the sleeve hung edge on.
     least = np.interp(outline.along, *NARROWEST_SLEEVE)
     steady = (
@@ -229,12 +237,10 @@ def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density:
         chance = chance + front * (y < 0.25)
     else:
         chance = chance * ~grow(front > 0.5, SEAM_DOUBT * density)
-    cover = np.broadcast_to(smoothstep(length + 0.01, length - 0.01, sheet.y[:, None]), sheet.shape)
-    cloth = pattern.chance_at(source, outline.region, "front") > 0.5
-    if cloth[np.abs(sheet.y - 0.01) < 0.03].mean() < 0.4:  # it starts below the shoulder
-        cover = cover * blur(cloth | (y > 0.2), 0.003 * density)
+    cover = smoothstep(0.01, -0.01, size * (y - end))
     clean = clean_part((chance > 0.5) & ~pattern.in_armpit(source, colour), chance, density)
-    clean &= inward < SLEEVE_SHOWS
+    clean &= inward * width < SLEEVE_SHOWS * np.interp(along, outline.along, outline.width)
+    colour = pattern.uncreased(source, colour, clean, density)
     sleeve = Panel.cut(sheet, _out_of_shade(colour, clean, sheet, pattern.colour), cover, clean)
     return evenly_lit(sleeve, pattern.colour, pattern.garment)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, blur, grow, large_pieces, mix, shrink, smoothstep, spread
+from sartor.arrays import Array, blur, bridged, grow, large_pieces, mix, shrink, smoothstep, spread
 from sartor.drape import shadows, underneath
 from sartor.drape.changing import Changing
 from sartor.drape.fills import Fills
@@ -16,7 +16,7 @@ from sartor.skeleton import SIDES
 
 # In torso lengths.
 SLIVER = 0.009  # half the width of a strip of skin too thin to be meant
-ARMHOLE_GAP = 0.025
+ARMHOLE_GAP, COLLAR_GAP = 0.025, 0.03
 UNDER_HEM = 0.12  # a leg is kept this far up inside new clothes
 GUSSET, GUSSET_SHADE = 0.006, 0.7  # square torso lengths at the most, and its brightness
 
@@ -45,8 +45,8 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
     front = np.maximum(over, blur(behind_trunk, 0.7))
 
     slivers = _slivers(wearer, fills, layout, arms)
-    gussets = _gussets(wearer, layout, cuffs, arms)
-    unwanted = arms.sleeved | slivers | gussets | _legs_inside(wearer, hems)
+    gussets, collar = _gussets(wearer, layout, cuffs, arms), _back_of_collar(wearer, layout)
+    unwanted = arms.sleeved | slivers | gussets | collar | _legs_inside(wearer, hems)
     kept = np.maximum(fills.in_front, np.maximum(firm(wearer.person.chance("skin")), fills.stays) * ~unwanted)
     solid, join = shrink(kept > 0.9, 1), fills.join * ~unwanted
     fringe = grow(kept > 0.02, 1) & (cloth > 0) & (front > 0)
@@ -58,6 +58,7 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
 
     fill = mix(_hidden(wearer, fills, arms, layout), fills.background, blur(grow(slivers, 2), 0.8))
     fill = mix(fill, GUSSET_SHADE * layout.colour if all(cuffs.values()) else fills.skin, blur(gussets, 0.8))
+    fill = mix(fill, GUSSET_SHADE * layout.colour, blur(collar, 0.8))
     # The edges of what is kept lose the tint of what was behind them.
     untinted = mix(
         spread(picture, solid), picture, np.maximum(solid, smoothstep(0, 0.05, wearer.person.chance("hair")))
@@ -90,16 +91,25 @@ def _gussets(wearer: Changing, layout: Layout, cuffs: dict[str, float], arms: Ar
     """The gaps under a raised sleeve, which has too little cloth, or in an armhole, which a real body fills."""
     if not all(cuffs.values()):
         solid = layout.covered | (wearer.trunk.covered & (wearer.paintable > 0.5))
-        across = np.ones((1, 2 * int(ARMHOLE_GAP * wearer.torso) + 1), np.uint8)
-        gaps = (
-            (cv2.morphologyEx(solid.view(np.uint8), cv2.MORPH_CLOSE, across) > 0)
-            & ~solid
-            & (np.abs(wearer.down - 0.35) < 0.22)
-        )
-        return grow(gaps & wearer.change.top, 1) & (arms.shown < 0.5)
+        gaps = bridged(solid, ARMHOLE_GAP * wearer.torso) & ~solid & (np.abs(wearer.down - 0.35) < 0.22)
+        return grow(large_pieces(gaps, (SLIVER * wearer.torso) ** 2) & wearer.change.top, 1) & (arms.shown < 0.5)
     gaps = ~layout.covered & ~large_pieces(~layout.covered, GUSSET * wearer.torso**2)
     near_body = grow(wearer.whole.covered, 0.01 * wearer.torso)
     return grow(gaps & near_body & (np.abs(wearer.down - 0.25) < 0.17) & (np.abs(wearer.across) > 0.15), 2)
+
+
+def _back_of_collar(wearer: Changing, layout: Layout) -> Array:
+    """Only a collar's front is drawn, so the background would show between it and the neck."""
+    neck = wearer.person.mask("skin", "hair") | (wearer.trunk.covered & wearer.old_top)
+    across = np.ones((1, int(COLLAR_GAP * wearer.torso) | 1), np.uint8)
+    spanned, own = (
+        cv2.morphologyEx(each.view(np.uint8), cv2.MORPH_CLOSE, across) > 0 for each in (neck | layout.covered, neck)
+    )
+    by_neck = (
+        (np.abs(wearer.across) < 0.22) & (wearer.down < -0.12) & grow(layout.covered, COLLAR_GAP * wearer.torso / 2)
+    )
+    gaps = spanned & ~own & ~layout.covered & by_neck & wearer.change.top
+    return grow(gaps, 1.5) & spanned & ~shrink(neck, 1)
 
 
 def _slivers(wearer: Changing, fills: Fills, layout: Layout, arms: Arms) -> Array:

@@ -18,6 +18,7 @@ ROUND_NECK = (-0.16, 0.04)  # the levels between which a neckline is taken to be
 BINDING = 0.026  # its width
 LEAST_BINDING, OTHER_CLOTH = 0.16, 0.15  # of a neckline; and between two colours, on a scale of 0 to 1
 FLAT_HEM = 0.04  # the finest wave that a hem keeps from lying flat
+ARMHOLE_FROM, ARMHOLE_WAVES = (0.24, -0.1), 0.01  # across and down, and the finest that it keeps
 HEM_SIDE = 0.24  # from the middle
 # The shapes of necklines: a power, which is 1 for a V, and half the width of a notch in the middle.
 NECKLINES = ((1.0, 0.0), (1.3, 0.0), (1.6, 0.0), (2.0, 0.0), (3.0, 0.0), (2.0, 0.045), (2.0, 0.07))
@@ -45,6 +46,14 @@ def whole_straps(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
         strap = (np.abs(sheet.x - line) < half) & (y < sheet.y[wide[0]] + 0.02) & (y > NECK_BASE)
         cloth = cloth & ~above | strap
     return cloth
+
+
+def even_armholes(chance: Array, sheet: Sheet, armpit: float) -> Array:
+    """Smoothed only down the cloth, which leaves straps whole."""
+    rows = np.s_[sheet.row(ARMHOLE_FROM[1]) : sheet.row(armpit)]
+    smooth, chance = gaussian_filter1d(chance[rows], ARMHOLE_WAVES * sheet.density, 0, mode="nearest"), chance.copy()
+    chance[rows] = np.where(np.abs(sheet.x) > ARMHOLE_FROM[0], smooth, chance[rows])
+    return chance
 
 
 def even_neckline(cloth: Array, sheet: Sheet, tube: Tube, slack: bool = False) -> Array:

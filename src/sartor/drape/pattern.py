@@ -16,9 +16,11 @@ from sartor.arrays import (
     large_pieces,
     lightness,
     local_mean,
+    mix,
     pick,
     row_ends,
     shrink,
+    spread,
     strongest,
     unit,
 )
@@ -45,6 +47,7 @@ FLAT_BODY, FLAT_SLEEVE = 0.88, 0.72  # a tube that lies flat is wider than it is
 NECK_LEVEL = -0.15
 COLLAR_LEVEL, MOST_LIFT = -0.225, 0.09  # the top of a collar that is worn, and how much lower it may lie in a photo
 LOWEST_NECKLINE = 0.2  # straps that would let it hang lower are shortened
+OFF_SHOULDER = (-0.025, 0.075)  # a top that starts below the first level is worn from the second
 STRAPS_LEVEL, WIDEST_STRAPS = 0.03, 0.11  # where they are measured, and their width together
 OVER_FRONT, SIDE_MARGIN = 0.008, 0.09  # the area of a folded sleeve on the front, this far in from its sides
 SEEN_WIDTH = 0.12  # the least of a sleeve that faces the camera
@@ -60,6 +63,7 @@ LEAST_SLEEVE_AREA = 0.008  # square torso lengths
 DEEPEST_HEM = 0.1  # torso lengths that the middle of a hem may dip
 ARMPIT_SHADOW = 0.12  # torso lengths
 PLAIN = 0.2  # from a cloth's usual colour, on a scale of 0 to 1
+WEAVE = 0.02  # the most contrast that a plain cloth's threads have
 MOST_SHADOW = 0.03  # of a top's front
 UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
 RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the shoulder goes over it
@@ -88,6 +92,13 @@ def _by_coat_sleeves(garment: Garment, scale: float) -> float:
     return scale + SLEEVES_SAY * min(arm / ARM - scale, 0) * (arm > LEAST_COAT_SLEEVE * scale)
 
 
+def _near(points: Array, armpits: list[Array], narrowing: float) -> Array:
+    near = np.zeros(points.shape[:-1], bool)
+    for x, y in np.array(armpits, np.float32):
+        near |= np.hypot(narrowing * (points[..., 0] - x), points[..., 1] - y) < ARMPIT_SHADOW
+    return near
+
+
 class Pattern(Cutout):
     def __init__(self, garment: Garment) -> None:
         left, right = (
@@ -105,7 +116,7 @@ class Pattern(Cutout):
         origin = middles[1] + ((middles[:3] - middles[1]) @ across).mean() * across - TIP_LEVEL * scale * down
         super().__init__(garment, origin, across, scale)
         self.wearer = {name: self._located(point) for name, point in garment.wearer.items()}
-        if slack := self._slack_in_straps():
+        if slack := self._slack_in_straps() or -self._drop_off_shoulders():
             super().__init__(garment, origin + slack * scale * down, across, scale)
             for side in SIDES:
                 self.wearer[f"{side}_armpit"][1] = max(self.wearer[f"{side}_armpit"][1] - slack, ARMPIT)
@@ -117,6 +128,14 @@ class Pattern(Cutout):
         straps = (self.chance_at(across, "front", "left_sleeve", "right_sleeve") > 0.5).sum() / SHEET.density
         depth = SHEET.y[((self.chance_at(down, "front")[0] > 0.5) & (SHEET.y > 0)).argmax()]
         return float(np.clip(depth - LOWEST_NECKLINE, 0, 0.2)) if straps < WIDEST_STRAPS else 0.0
+
+    def _drop_off_shoulders(self) -> float:
+        """A top with no slope to its shoulders is worn below them, and lower than the head puts it."""
+        points = SHEET.points[:, np.abs(SHEET.x) < JOINT[0]]
+        cloth = self.chance_at(points, "front", "left_sleeve", "right_sleeve") > 0.5
+        highest = float(np.quantile(SHEET.y[cloth.argmax(0)], 0.1))
+        is_bare = highest > OFF_SHOULDER[0] and not self.garment.fit and not self.garment.lies_flat
+        return max(OFF_SHOULDER[1] - highest, 0) if is_bare else 0.0
 
     def usual_colour(self, region: str) -> Array:
         """Of the part near the shoulders, blurred enough for stripes to count as one cloth."""
@@ -142,18 +161,19 @@ class Pattern(Cutout):
         return np.median(self._front_pixels, 0) / 255
 
     def in_armpit(self, points: Array, colour: Array) -> Array:
-        """Under a sleeve the photo has creases and a deep shadow, which belong to how it hung there."""
-        spoiled, grey = np.zeros(points.shape[:-1], bool), blur(lightness(colour), 3)
+        """Under a sleeve the photo has a deep shadow, which would be a black spot on a turned body."""
         # On a striped or printed top, what is dark there may as well be the pattern.
-        dark = grey < min(0.75 * self.lightness, np.quantile(self._greys, MOST_SHADOW))
-        for side in self.sleeves:
-            armpit = self.wearer[f"{side}_armpit"]
-            offsets = points - (armpit + np.array([0, ARMPIT_SHADOW / 4])).astype(np.float32)
-            near = np.hypot(1.2 * offsets[..., 0], offsets[..., 1]) < ARMPIT_SHADOW
-            spoiled |= near & dark
-            if self._is_plain_beside(armpit):
-                spoiled |= np.hypot(2 * offsets[..., 0], offsets[..., 1] + ARMPIT_SHADOW / 4) < ARMPIT_SHADOW
-        return grow(spoiled, 4)
+        dark = blur(lightness(colour), 3) < min(0.75 * self.lightness, np.quantile(self._greys, MOST_SHADOW))
+        pits = [self.wearer[f"{side}_armpit"] + np.array([0, ARMPIT_SHADOW / 2]) for side in self.sleeves]
+        return grow(dark & _near(points, pits, 1.2), 4)
+
+    def uncreased(self, points: Array, colour: Array, clean: Array, density: float) -> Array:
+        """Plain cloth without the creases at its armpits, which come from how the photo's sleeves hung."""
+        pits = [pit for side in self.sleeves if self._is_plain_beside(pit := self.wearer[f"{side}_armpit"])]
+        if not (creased := _near(points, pits, 1.5)).any():
+            return colour
+        grain = (colour - blur(colour, 0.004 * density)).clip(-WEAVE, WEAVE)
+        return mix(colour, spread(colour, clean & ~creased) + grain, blur(creased, 0.01 * density))
 
     def _is_plain_beside(self, armpit: Array) -> bool:
         near = disc(armpit - [np.sign(armpit[0]) * ARMPIT_SHADOW / 2, 0], ARMPIT_SHADOW)
@@ -353,7 +373,9 @@ class Pattern(Cutout):
         sleeve = max(seen - SLEEVE_RISE, 0) / ARM
         if self.garment.lies_flat:
             hems = {side: hem + HEM_DOUBT * max(USUAL_HEM - hem, 0) for side, hem in hems.items()}
-            sleeve = float(np.interp(seen, *FLAT_SLEEVES))
+            # It is a wide top that makes its own sleeves look short, and a dress is cut closer.
+            drawn = float(np.interp(seen, *FLAT_SLEEVES))
+            sleeve = min(drawn, seen / ARM + SLEEVE_RISE) if self.garment.kind == "dress" else drawn
         values = {
             "neck_depth": WORN_LENGTH * self.neck_depth,
             "neck_width": float(self.neck_ends["left"][0] - self.neck_ends["right"][0]) / (2 * JOINT[0]),

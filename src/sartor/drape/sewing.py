@@ -25,6 +25,7 @@ LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
 NEEDS_CAP = 0.6  # to cover more of a shoulder than this, a sleeveless top gets a cap
 BARE, OFF_SHOULDER = 0.25, 0.1  # the cover of a shoulder, and the least depth of a neckline between two such
 PAST_NECKLINE = 0.01  # torso lengths of skin that show past its ends, on the slope of the shoulders
+ARM_SLOPE = 0.35
 TUCKED_AWAY = 0.12  # torso lengths of cloth, at the least, below a waistband
 
 
@@ -126,10 +127,11 @@ class _Sewing:
             return front
         return tucked_in(front, self.cloth, self.skeleton, [waist, waist], hem_levels(front)[1])
 
-    @property
+    @cached_property
     def _sleeve_top(self) -> float:
         """An off-the-shoulder top's sleeves start at its neckline."""
-        return -1.0 if self.has_shoulders else self.own_neckline.depth - 0.03
+        by_seam = np.abs(np.abs(self.front.sheet.x) - seam(self.body) + 0.03) < 0.03
+        return -1.0 if self.has_shoulders else float(np.median(self.front.top_edge[by_seam]))
 
     def _worn(self, points: Array) -> Array:
         on_sleeve = any(self.cuffs.values()) & (points[..., 1] > self._sleeve_top)
@@ -168,8 +170,11 @@ class _Sewing:
 
     def _sleeve(self, side: str, recut: Recut) -> Piece:
         """Without a cuff, the sleeve is only what `recut` adds over the shoulder."""
-        cloth, panel, points = self.block.sleeve(side, self.cuffs[side])
+        off_shoulder = not self.has_shoulders if (share := self.asked.get(f"shoulder_{side}")) is None else share < BARE
+        cloth, panel, points = self.block.sleeve(side, self.cuffs[side], off_shoulder)
         on_arm = panel.cover
-        panel = replace(panel, cover=on_arm * bool(self.cuffs[side]) * blur(points[..., 1] > self._sleeve_top, 1))
+        # The resting arm is raised, so an edge that is level when it hangs slopes up along it.
+        top = self._sleeve_top - ARM_SLOPE * np.maximum(np.abs(points[..., 0]) - seam(self.body), 0)
+        panel = replace(panel, cover=on_arm * bool(self.cuffs[side]) * blur(points[..., 1] > top, 1))
         panel = recut_panel(panel, points, recut, self.trimmings)
         return Piece(cloth, replace(panel, cover=np.minimum(panel.cover, on_arm)))

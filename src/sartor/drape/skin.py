@@ -33,23 +33,24 @@ TONE_REACH = 0.45  # torso lengths from the real skin at which its local tone ha
 HEM_SHADOW = 0.13  # torso lengths
 THROAT_REACH = 0.14  # the same, from the throat
 # Log ratios of the chest and arms to the face and hands: under soft light, and for each unit of hardness more.
-LIGHTER, LIGHTER_OUTDOORS = np.array([0.0, 0.028, 0.0]), np.array([0.08, 0.15, 0.16])
+LIGHTER, LIGHTER_OUTDOORS = np.array([0.0, 0.028, 0.0]), np.array([0.08, 0.11, 0.11])
 USUAL_REDNESS = ((0.25, 0.75), (0.32, 0.16))  # two lightnesses of skin, and the log of red over green at each
-PALER = 0.06  # toward grey, as skin that clothes cover sees less sun
-RUDDY_SAY = 0.75  # of any more redness is taken out
-LEG_SHADE, REAR_SHADE = 0.03, 0.22  # legs see less of the sky than a face does, and one behind the other still less
+PALER = 0.02  # toward grey, as skin that clothes cover sees less sun
+RUDDY_SAY = 0.5  # of any more redness is taken out
+LEG_SHADE, REAR_SHADE = 0.125, 0.22  # legs see less of the sky than a face does, and one behind the other still less
 DEEPER_SHADE = ((0.35, 0.65), (1.4, 1.0))  # two lightnesses of skin, and an exponent of the shading at each
 ARM_MARGIN = 0.12  # torso lengths round an arm, that its shading reaches
 ARM_SHADOW = 0.35  # of a folded forearm on what is under it
 ARM_SHADE, WRAP = 0.06, 0.2  # an arm gets less light than the chest, but for its outer edge, which sees the open
-KEY_SAY = np.array([0.7, 0.6], np.float32)  # of the light's slope across and down
+KEY_SAY: Array = np.array([0.7, 0.6], np.float32)  # of the light's slope across and down
+TURNS_AWAY, ON_LEGS = 0.38, 0.2  # how much darker skin is at its outline; less on legs, which the ground lights
 BONINESS = 0.8  # of the relief of a thin person
 GLOSS = (0.1, 0.19)  # the least and the most
 MATT = np.float32(0.6)  # the share of that which tights take away
 PALEST, KNEE, BRIGHTEST = 0.935, 0.92, 0.99
 FLUSHED = np.array([-0.015, -0.06, -0.06], np.float32)  # the change in each channel at an elbow
 # Blotches: (size in torso lengths, change in brightness, change in redness).
-MOTTLE = ((0.002, 0.012, 0.0), (0.006, 0.007, 0.004), (0.03, 0.006, 0.008))
+MOTTLE = ((0.002, 0.012, 0.0), (0.006, 0.007, 0.004), (0.016, 0.006, 0.006), (0.04, 0.009, 0.011))
 
 
 def painted_skin(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -> Array:
@@ -59,7 +60,7 @@ def painted_skin(wearer: Changing, light: Light, arms: dict[str, Array], neck: A
     form **= np.interp(np.median(real) if real.size else 1, *DEEPER_SHADE)
     shading = form[..., None] ** SKIN_SHADOW * (1 + flush[..., None] * FLUSHED)
     tone = _tone(wearer, light, shading)
-    colour = tone * np.minimum(PALEST / strongest(tone), 1)[..., None] * shading * _mottle(wearer)
+    colour = tone * np.minimum(PALEST / strongest(tone), 1)[..., None] * shading * _mottle(wearer, light.hardness)
     if wearer.change.bottom:
         colour = _hosed(wearer, colour, form) * leg_shading(wearer)
         shine = shine * (1 - MATT * wearer.hosed)
@@ -111,7 +112,8 @@ def _form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -
     normals, depth, heights = blur(maps[..., :3], 0.004 * torso), maps[..., 3], _bones(wearer)
     # Knees and muscles show by how the normals differ from those around them.
     relief = normals[..., 1] - local_mean(normals[..., 1], whole.covered, 0.03 * torso)
-    lost = 0.25 * relief + _in_hollows(depth, torso)
+    legs = smoothstep(1.0, 1.4, wearer.down) * (whole.depth == wearer.trunk.depth)
+    lost = (0.25 * relief + _in_hollows(depth, torso)) * (1 - legs / 2)
     on_neck = 0.8 * blur(grow(neck > 0.5, 2), 1) * smoothstep(-0.12, -0.22, wearer.down)
     normals = mix(normals, rounded(np.maximum(neck, whole.covered), torso), on_neck)
     flush = np.zeros(wearer.shape, np.float32)
@@ -135,16 +137,16 @@ def _form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -
     under_head = 0.2 * light.shadow(wearer.face, 0.025 * torso) + 0.3 * light.shadow(wearer.face, 0.11 * torso)
     lost += under_head * ~wearer.face + 0.3 * light.shadow(wearer.person.regions["hair"], 0.02 * torso)
     form = 1 + normals[..., :2] @ (light.slope * KEY_SAY)
-    form -= 0.38 * light.hardness**0.5 * (1 + normals[..., 2])
+    form -= (TURNS_AWAY - ON_LEGS * legs) * light.hardness**0.5 * (1 + normals[..., 2])
     if wearer.change.bottom:
-        form *= 1 - LEG_SHADE * smoothstep(1.0, 1.4, wearer.down) * (whole.depth == wearer.trunk.depth)
+        form *= 1 - LEG_SHADE * legs
         form *= 1 - REAR_SHADE * whole.spread(wearer.rear_leg[:, None])[..., 0]
     form += light.on_relief(heights, torso) - lost
     form = np.minimum(form, 1) + 0.45 * np.maximum(form - 1, 0)  # what is brighter than skin is its shine
     down, across = np.gradient(heights * torso)
     halfway = unit(np.array([*light.slope, -1], np.float32) * [1.5, 0.5, 1]).astype(np.float32)
     facing = np.clip(unit(normals - 1.5 * np.dstack([across, down, np.zeros_like(down)])) @ halfway, 0, 1)
-    shine = _gloss(wearer) * (0.45 * facing**9 + 0.7 * facing**45) * np.clip(form, 0, 1) ** 4
+    shine = _gloss(wearer) * (0.45 * facing**9 + 0.7 * facing**45) * np.clip(form, 0, 1) ** 4 * (1 - legs / 2)
     return np.clip(form, 0.3, 1.2).astype(np.float32), shine.astype(np.float32), blur(flush, 0.015 * torso)
 
 
@@ -214,12 +216,12 @@ def _usual_tone(tones: Array) -> Array:
     return np.median(tones[(brightness >= low) & (brightness <= high)], 0)
 
 
-def _mottle(wearer: Changing) -> Array:
+def _mottle(wearer: Changing, strength: float) -> Array:
     rng, mottle = np.random.default_rng(0), np.ones((*wearer.shape, 3), np.float32)
     for size, brightness, redness in MOTTLE:
         cells = [max(int(side / max(2.5 * size * wearer.torso, 1.3)), 2) for side in wearer.shape]
         noise = rng.standard_normal((*cells, 2), np.float32) @ np.array(
             [[brightness] * 3, [0, -redness, -redness]], np.float32
         )
-        mottle += cv2.resize(noise, wearer.shape[::-1], interpolation=cv2.INTER_CUBIC)
+        mottle += cv2.resize(strength * noise, wearer.shape[::-1], interpolation=cv2.INTER_CUBIC)
     return mottle

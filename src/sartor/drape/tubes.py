@@ -33,7 +33,7 @@ COLLAR_SWELLS = {  # levels, and how far it stands off the neck at each
     "collar": ((-0.27, -0.23, -0.2, -0.15), (0.004, 0.028, 0.046, 0.0)),
     "hood": ((-0.35, -0.31, -0.25, -0.19, -0.13), (0.0, 0.07, 0.115, 0.11, 0.0)),
 }
-SET_IN = (0.011, 0.013)  # outward and up, at the tip of the shoulder
+SET_IN = (0.012, 0.016)  # outward and up, at the tip of the shoulder
 UPPER_ARM = 0.1  # its usual radius
 FREE_GAP = 0.045  # cloth this far from the skin hangs free
 MOST_STAND_OFF = 0.1  # cloth that is wider still falls in folds
@@ -164,6 +164,8 @@ def torso_tube(
         return np.stack([ring[..., 0], np.broadcast_to(y[:, None], ring.shape[:2]), ring[..., 1]], -1)
 
     ring = rings(hung, TORSO_COLUMNS)
+    # The body's mesh is coarse, and would leave steps in an armhole.
+    ring = mix(ring, gaussian_filter1d(ring, 1.5, axis=0, mode="nearest"), smoothstep(-0.1, -0.05, y)[:, None, None])
     places = np.stack([unrolled(ring, ARC_SHARE * smoothstep(0.05, 0.4, y)[:, None]), in_space(ring)[..., 1]], -1)
     sides = (y > WAIST[0]) & (y < WAIST[1])
     waist = np.zeros(len(y))
@@ -194,6 +196,13 @@ def squared_off(tube: Tube, body: Body) -> Tube:
     up = SET_IN[1] * smoothstep(-0.2, 0.02, out) * smoothstep(0.1, -0.07, y)
     aside = SET_IN[0] * smoothstep(-0.04, 0.06, out) * smoothstep(0.06, -0.08, y) * np.sign(tube.points[..., 0])
     return replace(tube, points=tube.points + np.dstack([aside, -up, np.zeros_like(up)]))
+
+
+def gripping(tube: Tube, top: float) -> Tube:
+    """A sleeve that starts at the level `top`, below the shoulder, holds on to the arm there."""
+    return replace(
+        tube, points=mix(tube.points, tube.close, smoothstep(top + 0.2, top + 0.04, tube.levels)[:, None, None])
+    )
 
 
 def bunched(tube: Tube, cuff: float) -> Tube:

@@ -41,7 +41,7 @@ def own_neckline(front: Panel, tube: Tube) -> tuple[Neckline, bool]:
     """The neckline as it lies on this body, and whether the garment goes over the shoulders at all."""
     x, top = front.sheet.x, np.minimum(front.top_edge, YOKE_BOTTOM)
     depth, neck = float(top[np.abs(x) < 0.06].max()), float(tube.edge(NECK_BASE))
-    over = (top < ridge_level(tube, x) + RIDGE_SLACK / 2) & (np.abs(x) > neck)
+    over = (top < ridge_level(tube, x) + RIDGE_SLACK / 2) & (np.abs(x) > neck) & (np.abs(x) < tube.edge(-0.05))
     if not (over & (x > 0)).any() or not (over & (x < 0)).any():
         return Neckline(depth, USUAL_NECK, 2.2), False
     half = float(x[over & (x > 0)].min() - x[over & (x < 0)].max()) / 2

@@ -30,6 +30,7 @@ WORN_SKIN = 0.01  # of the picture
 DOUBTFUL, HOODED, SURER = 0.72, 0.55, 0.12  # confidence
 # A coat's wearer, across and down from between the tops of its sleeves, in the widths between them.
 BY_TIPS = {"neck": (0.18, -0.16), "tip": (0.47, -0.03), "armpit": (0.5, 0.38), "hip": (0.24, 1.2)}
+WHITE, MOST_GAIN = 0.94, 1.2  # what the brightest part of a dim photo is raised to, and by how much
 BACKDROP = 235  # the grey put behind a cut-out, so that a white one shows
 
 
@@ -128,18 +129,25 @@ def _see_upright(network: Network, photo: Photo, named: str | None) -> Garment:
         parts = resize(reading.regions[..., 1:].copy(), working.shape) + 1e-9
         chances = np.dstack([1 - cover, cover[..., None] * parts / parts.sum(-1, keepdims=True)])
     wearer = {name: texture.from_photo(seen.to_photo(point[:2])) for name, point in reading.points.items()}
-    kind, collar = kind_of(reading, named), collar_of(reading)
+    in_studio = _is_plain(picture, chances)
+    kind, collar = kind_of(reading, named, in_studio), collar_of(reading)
     if (kind == "coat" or collar == "hood") and _confidence(reading) < HOODED:
         wearer |= _by_sleeves(chances, texture.shape[0] / len(chances))
     return Garment(
         kind,
-        reading.kinds["flat top"] > SURE if _is_plain(picture, chances) else reading.kinds["top"] < SURE,
-        texture.of(photo.pixels),
+        reading.kinds["flat top"] > SURE if in_studio else reading.kinds["top"] < SURE,
+        texture.of(photo.pixels) if in_studio else _exposed(texture.of(photo.pixels)),
         chances,
         wearer,
         _confidence(reading),
         collar=collar,
     )
+
+
+def _exposed(pixels: Array) -> Array:
+    """A phone makes a room mid-grey, and with it what is white there. The wearer's own light dims it later."""
+    brightest = np.quantile(strongest(pixels[::8, ::8]), 0.995) / 255
+    return cv2.convertScaleAbs(pixels, alpha=float(np.clip(WHITE / max(brightest, 0.01), 1, MOST_GAIN)))
 
 
 def _attached(chances: Array) -> Array:

@@ -17,6 +17,7 @@ COLLARS = ("none", "collar", "hood")
 LAST_LAYER = CHANNELS // len(LAYERS)  # channels. The earlier layers know more of the cloth than of the cut
 HEAD_SAY = 0.5  # of the log of its chance for a category
 SURELY_NO_COAT = 1.5  # log odds. A long coat looks like a dress, and only a dress takes the trousers off
+SURELY_NO_TOP = 2.5  # the same. A dress is plain to see in a studio's photo, so one in doubt is a long top
 DEEP_NOTCH = 0.1  # of a garment's width: it parts two legs
 
 
@@ -25,11 +26,12 @@ def _layers() -> dict[str, Array]:
     return load((files("sartor") / "assets/kinds.safetensors").read_bytes())
 
 
-def kind_of(reading: Reading, named: str | None = None) -> str:
+def kind_of(reading: Reading, named: str | None = None, in_studio: bool = False) -> str:
     """The likeliest of the kinds that the category or kind `named` allows."""
     scores = dict(zip(KINDS, _scores(reading, "kind"), strict=True))
     categories = reading.kinds | {"top": reading.kinds["top"] + reading.kinds["flat top"]}
     likely = {kind: scores[kind] + HEAD_SAY * np.log(categories[KINDS[kind].category] + 1e-3) for kind in KINDS}
+    likely["dress"] -= SURELY_NO_TOP * in_studio
     kind = max(kinds_named(named), key=likely.__getitem__)
     return "coat" if kind == "dress" and not named and scores["dress"] - scores["coat"] < SURELY_NO_COAT else kind
 
