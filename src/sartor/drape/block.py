@@ -36,6 +36,7 @@ from sartor.skeleton import SIDES
 
 MOST_STRETCH, MOST_SLANT = 1.06, 1.15
 CAP_SLEEVE = 0.2  # torso lengths
+PAST_HEM = 0.06  # torso lengths. Trousers that are wide further down do not hold a top out
 USUAL_EASE = 0.12
 LENGTH_STEP = 0.25  # torso lengths by which a block grows for a longer hem
 LARGE_DENSITY = 900  # pixels to a torso length. Such a block takes about 50 MB
@@ -85,7 +86,8 @@ class Block:
         if waist is not None:
             waist = (1 + waist) * self.skeleton.torso / self.body.scale
             self.tube = tucked(self.tube, waist)
-        self.cloth = hang_torso(self.body, self.tube, form.lower_body, skirted, pattern.kind.softness, waist)
+        over = form.lower_body & (self.skeleton.grid(form.lower_body.shape)[1] < 1 + longest + PAST_HEM)
+        self.cloth = hang_torso(self.body, self.tube, over, skirted, pattern.kind.softness, waist)
         self.front = front_panel(pattern, self.tube, self.size, self._tallness(), seam(self.body), density)
         self.neckline, self.has_shoulders = yoke.own_neckline(self.front, self.tube)
         self.trimmings = Trimmings(

@@ -28,7 +28,7 @@ from sartor.drape.collars import THROAT, collar_pairs, round_the_neck, whole_col
 from sartor.drape.light import shaded
 from sartor.drape.mending import even_armholes, even_hem, even_neckline, whole_binding, whole_shoulders, whole_straps
 from sartor.drape.panel import Panel, Sheet
-from sartor.drape.pattern import INSET, RIDGE_SLACK, SHEET, Pattern, opened_neck
+from sartor.drape.pattern import INSET, PLAIN, RIDGE_SLACK, SHEET, Pattern, opened_neck
 from sartor.drape.sleeve_outline import SleeveOutline
 from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube, ridge_level
 from sartor.perception.garment import Garment
@@ -52,7 +52,8 @@ CREASE_WIDTHS = (0.006, 0.05)  # torso lengths
 OTHER_HUE, SHARP_EDGE, DEEPEST_CREASE = 0.05, 0.06, 0.22  # log ratios, beyond which a mark is printed or sewn
 OWN_WRINKLES, IRONED = 0.55, 0.6  # the share of wrinkles that is added again, or taken out
 PRINT_CONTRAST = 0.06  # what is stronger than this is a print, not a wrinkle
-SHADE_LENGTH, SHADE_CELLS = 0.06, 16  # a sleeve's shadow is read in cells this long, and this many across
+MOSTLY_PLAIN = 0.7  # of a sleeve
+SHADE_LENGTH, SHADE_CELLS = 0.04, 16  # a sleeve's shadow is read in cells this long, and this many across
 DEEPEST_SHADE = 1.2  # log ratio
 RIDGE_SHARES = np.linspace(0, 1, 6)
 
@@ -240,8 +241,8 @@ def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density:
     cover = smoothstep(0.01, -0.01, size * (y - end))
     clean = clean_part((chance > 0.5) & ~pattern.in_armpit(source, colour), chance, density)
     clean &= inward * width < SLEEVE_SHOWS * np.interp(along, outline.along, outline.width)
-    colour = pattern.uncreased(source, colour, clean, density)
-    sleeve = Panel.cut(sheet, _out_of_shade(colour, clean, sheet, pattern.colour), cover, clean)
+    colour = pattern.uncreased(source, _out_of_shade(colour, clean, sheet, pattern.colour), clean, density)
+    sleeve = Panel.cut(sheet, colour, cover, clean)
     return evenly_lit(sleeve, pattern.colour, pattern.garment)
 
 
@@ -256,5 +257,6 @@ def _out_of_shade(colour: Array, clean: Array, sheet: Sheet, usual: Array) -> Ar
         np.arange(SHADE_CELLS) < lit
     )[:, None]
     # A print is darker in some places and lighter in others, where a shadow only deepens toward the trunk.
-    lack = np.minimum.accumulate(lack, 1)
+    is_plain = (strongest(np.abs(colour[clean][::7] - usual)) < PLAIN).sum() > MOSTLY_PLAIN * clean.sum() / 7
+    lack = lack if is_plain else np.minimum.accumulate(lack, 1)
     return (colour + 0.05) * np.exp(resize(lack.astype(np.float32), sheet.shape)) - 0.05

@@ -104,7 +104,7 @@ def torso_spare(surface: Array, tube: Tube, skirted: bool, waistband: float | No
     y, loose, lengths = tube.levels[:, None], _looseness(tube), thread_lengths(surface)
     girths = lengths[0].mean(1, keepdims=True)
     straight = STRAIGHT_CUT * np.maximum(np.quantile(girths[(y > 0.25) & (y < 1)], 0.8) / girths - 1, 0)
-    girth = (np.interp(loose, [0, 1], SPARE_GIRTH) + straight) * smoothstep(0.25, 0.7, y)
+    girth = (np.interp(loose, [0, 1], SPARE_GIRTH) + straight * (1 - 0.75 * tube.cling)) * smoothstep(0.25, 0.7, y)
     length = np.interp(loose, [0, 1], RIDES_UP) * smoothstep(0.3, 0.7, y) * (1 - 0.7 * skirted)
     length = length + _pinch(lengths[1].mean(1, keepdims=True), surface, 0.02) * (1 - 0.5 * skirted) * smoothstep(
         0.15, 0.5, y

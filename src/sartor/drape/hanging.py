@@ -21,7 +21,7 @@ from sartor.drape.tubes import (
 )
 
 FLARE = 0.3  # outward for each unit down
-WAIST_KEPT = 0.75  # of the curve that a garment's side has in its photo
+WAIST_KEPT = (0.75, 2.2)  # of the curve that a garment's side has in its photo: if it hangs, and if it clings
 SEEN_FROM_THE_SIDE = (0.2, 0.5)  # the share of an arm's length that shows
 TAUT = (-0.03, 0.28, 0.46)  # torso lengths along the arm: where a sleeve starts to be, eases off and ends
 MOST_BRIDGED = 0.025  # torso lengths
@@ -50,6 +50,7 @@ def _outside(points: Array, tube: Tube, obstacle: Array, scale: float) -> Array:
     ends = [points[rows, points[..., 0].argmin(1), :2], points[rows, points[..., 0].argmax(1), :2]]
     middle, steps = (ends[0] + ends[1]) / 2, np.arange(-0.03, MOST_OVER_TROUSERS, 0.004)
     sides, points = (tube.levels > WAIST[0]) & (tube.levels < WAIST[1]), points.copy()
+    waist = tube.waist * np.interp(tube.cling, [0, 1], WAIST_KEPT)
     for end in ends:
         outward = unit(gaussian_filter1d(end - middle, 6, axis=0))
         blocked = pick(obstacle, end[:, None] + scale * steps[:, None] * outward[:, None])
@@ -59,9 +60,7 @@ def _outside(points: Array, tube: Tube, obstacle: Array, scale: float) -> Array:
         needed = np.maximum.accumulate(flare)
         gap = np.zeros(len(rows))
         gap[sides] = hollow((end @ outward[sides].mean(0) / scale + needed)[sides])
-        needed = gaussian_filter1d(
-            maximum_filter1d(needed + np.maximum(gap - WAIST_KEPT * tube.waist, 0), 3), 3, mode="nearest"
-        )
+        needed = gaussian_filter1d(maximum_filter1d(needed + np.maximum(gap - waist, 0), 3), 3, mode="nearest")
         share = ((points[..., :2] - middle[:, None]) * outward[:, None]).sum(-1) / np.linalg.norm(end - middle, axis=1)[
             :, None
         ]

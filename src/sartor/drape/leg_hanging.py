@@ -41,7 +41,7 @@ def in_own_shade(skirt: Cloth) -> Cloth:
     """The arms and the trunk keep the sky from its sides, and less light comes from the floor."""
     low = smoothstep(0.2, 1.5, skirt.places[..., 1])
     return replace(
-        skirt, open_to_light=1.04 - 0.06 * low - SKIRT_ROUNDNESS * (0.5 + 0.5 * low) * skirt.unfolded[..., 0] ** 2
+        skirt, open_to_light=1.06 - 0.06 * low - SKIRT_ROUNDNESS * (0.5 + 0.5 * low) * skirt.unfolded[..., 0] ** 2
     )
 
 

@@ -19,7 +19,7 @@ STUDIO_CONTRAST = 0.125  # the deviation of skin's log brightness under soft lig
 SKIN_SHINE = 0.35  # added to that brightness: highlights do not darken with the skin, and say nothing of the light
 DIM_SCENE, DIMMEST = (
     (0.6, 0.9),
-    0.78,
+    0.86,
 )  # a background's upper brightness from dull to well lit, and white cloth in the first
 HARDEST = 1.7
 BOUNCE, MOST_BOUNCE = 3.0, 0.22

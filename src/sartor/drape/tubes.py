@@ -35,6 +35,7 @@ COLLAR_SWELLS = {  # levels, and how far it stands off the neck at each
 }
 SET_IN = (0.012, 0.016)  # outward and up, at the tip of the shoulder
 UPPER_ARM = 0.1  # its usual radius
+FITTED_WAIST = (0.012, 0.024)
 FREE_GAP = 0.045  # cloth this far from the skin hangs free
 MOST_STAND_OFF = 0.1  # cloth that is wider still falls in folds
 
@@ -69,6 +70,11 @@ class Tube:
         """0 for cloth that lies on the skin, to 1 for cloth that hangs free."""
         gaps = np.linalg.norm(self.points - self.close, axis=-1)[(self.levels > 0.15) & (self.levels < 0.9)]
         return float(np.clip(gaps.mean() / FREE_GAP, 0, 1)) if gaps.size else 0.0
+
+    @property
+    def cling(self) -> float:
+        """0 for a straight cut, to 1 for one so shaped at the waist that it must be of stretch cloth."""
+        return float(smoothstep(*FITTED_WAIST, np.max(self.waist)))
 
     def edge(self, y: Array | float) -> Array:
         """How far across its panel the tube reaches."""
