@@ -77,7 +77,7 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
         end = wrist + MOST_OF_HAND[1]
     if wearer.stances[side] is Stance.FOLDED_UNDER:
         end = wrist
-    zone = grow(wearer.old_top, 0.02 * torso) | ((near | limb.skin) & (over > 0))
+    zone = grow(wearer.old, 0.02 * torso) | ((near | limb.skin) & (over > 0))
     painted = (outline * smoothstep(end + 0.02, end, limb.along) * blur(zone, 1) * wearer.paintable).astype(np.float32)
     scraps = limb.skin & (over > 0.5) & near & ~grow(outline > 0.5, 1)
     scraps |= _cloth_beside(wearer, limb, wrist)

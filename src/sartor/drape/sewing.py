@@ -25,7 +25,7 @@ LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
 NEEDS_CAP = 0.6  # to cover more of a shoulder than this, a sleeveless top gets a cap
 BARE, OFF_SHOULDER = 0.25, 0.1  # the cover of a shoulder, and the least depth of a neckline between two such
 PAST_NECKLINE = 0.01  # torso lengths of skin that show past its ends, on the slope of the shoulders
-ARM_SLOPE = 0.35
+ARM_SLOPE, UNDER_ARM = 0.35, 0.4  # down for each unit across: of a sleeve's top, and of the chest's lining
 TUCKED_AWAY = 0.12  # torso lengths of cloth, at the least, below a waistband
 
 
@@ -144,9 +144,13 @@ class _Sewing:
 
     def _chest(self) -> yoke.Zone:
         top, bottom = self._chest_levels
-        return lambda points: (
-            (np.abs(points[..., 0]) < yoke.CHEST_HALF_WIDTH) & (points[..., 1] > top) & (points[..., 1] < bottom)
-        )
+
+        def zone(points: Array) -> Array:
+            # It runs on round the sides, where a corner would show in a deep armhole.
+            past = np.maximum(np.abs(points[..., 0]) - yoke.CHEST_HALF_WIDTH, 0)
+            return (points[..., 1] > top + UNDER_ARM * past) & (points[..., 1] < bottom)
+
+        return zone
 
     def _neckline(self) -> yoke.Neckline:
         neckline, skeleton = self.own_neckline, self.skeleton

@@ -62,7 +62,8 @@ def painted_skin(wearer: Changing, light: Light, arms: dict[str, Array], neck: A
     tone = _tone(wearer, light, shading)
     colour = tone * np.minimum(PALEST / strongest(tone), 1)[..., None] * shading * _mottle(wearer, light.hardness)
     if wearer.change.bottom:
-        colour = _hosed(wearer, colour, form) * leg_shading(wearer)
+        on_arms = np.maximum(*arms.values())
+        colour = mix(_hosed(wearer, colour, form) * leg_shading(wearer), colour, blur(grow(on_arms > 0.1, 1), 0.6))
         shine = shine * (1 - MATT * wearer.hosed)
     colour += (shine - 0.4 * shine[wearer.whole.covered].mean())[..., None] * (1 - colour)
     # As in a camera, each channel levels off by itself, so pale skin keeps its form in the other two.
@@ -80,8 +81,8 @@ def _hosed(wearer: Changing, skin: Array, form: Array) -> Array:
 
 def _bones(wearer: Changing) -> Array:
     """The height of what shows through the skin, and the body's mesh is too smooth to have, in torso lengths."""
-    body, trunk = wearer.body, wearer.trunk
-    x, y, z = np.moveaxis(trunk.spread(body.rest)[trunk.covered], -1, 0)
+    body, whole = wearer.body, wearer.whole
+    x, y, z = np.moveaxis(whole.spread(body.rest)[whole.covered], -1, 0)
     out, joint = np.abs(x), float(body.rest_marks["left_shoulder"][0])
     over_collarbone = np.interp(out / joint, [0, 0.1, 0.45, 0.95], [-0.035, -0.045, -0.068, -0.085]) - y
     across_chest = smoothstep(0.012, 0.04, out) * smoothstep(0.95 * joint, 0.55 * joint, out) * (z < 0.02)
@@ -96,7 +97,7 @@ def _bones(wearer: Changing) -> Array:
     height += 0.006 * bump(out - 0.03 + 0.38 * (y + 0.07), 0.022) * smoothstep(-0.05, -0.1, y) * (z < 0.03)
     height += 0.011 * bump(out - 0.14, 0.1) * bump(y - 0.17, 0.12)
     heights = np.zeros(wearer.shape, np.float32)
-    heights[trunk.covered] = BONINESS * height
+    heights[whole.covered] = BONINESS * height * smoothstep(joint + 0.03, joint - 0.05, out)
     return heights
 
 
@@ -223,5 +224,5 @@ def _mottle(wearer: Changing, strength: float) -> Array:
         noise = rng.standard_normal((*cells, 2), np.float32) @ np.array(
             [[brightness] * 3, [0, -redness, -redness]], np.float32
         )
-        mottle += cv2.resize(strength * noise, wearer.shape[::-1], interpolation=cv2.INTER_CUBIC)
+        mottle += cv2.resize(noise * (strength if size > 0.01 else 1), wearer.shape[::-1], interpolation=cv2.INTER_CUBIC)
     return mottle
