@@ -88,7 +88,9 @@ class Block:
             self.tube = tucked(self.tube, waist)
         over = form.lower_body & (self.skeleton.grid(form.lower_body.shape)[1] < 1 + longest + PAST_HEM)
         self.cloth = hang_torso(self.body, self.tube, over, skirted, pattern.kind.softness, waist)
-        self.front = front_panel(pattern, self.tube, self.size, self._tallness(), seam(self.body), density)
+        self.chest = [float(self.cloth.place_at(self.skeleton.at(0, level))[1]) for level in yoke.CHEST_LEVELS]
+        front = front_panel(pattern, self.tube, self.size, self._tallness(), seam(self.body), density)
+        self.front = yoke.taken_up(front, yoke.own_neckline(front, self.tube)[0].depth, self.chest[0] - 0.012)
         self.neckline, self.has_shoulders = yoke.own_neckline(self.front, self.tube)
         self.trimmings = Trimmings(
             swatch(self.front, (0.3, hem_levels(self.front)[0] - 0.08)),

@@ -10,7 +10,7 @@ from sartor.drape import underneath
 from sartor.drape.changing import Changing
 from sartor.drape.completing import completed
 from sartor.drape.foreground import always_in_front, staying
-from sartor.drape.joins import ArmJoin, arm_join, bounce, neck_join, toned_to_arms
+from sartor.drape.joins import ArmJoin, arm_join, bounce, neck_join, toned_to_arms, toned_to_neck
 from sartor.drape.leg_join import leg_join
 from sartor.drape.light import Light
 from sartor.drape.neck import Neck, neck_of
@@ -76,7 +76,7 @@ def _painted(wearer: Changing, light: Light) -> tuple[Array, Array, dict[str, Ar
     """The skin, how much of it is laid over the real, and the outlines that it was painted to."""
     arms, neck = {side: arm_join(wearer, side) for side in SIDES}, neck_of(wearer)
     skin = painted_skin(wearer, light, {side: join.outline for side, join in arms.items()}, neck.outline)
-    skin, on_legs = leg_join(wearer, toned_to_arms(wearer, skin, arms))
+    skin, on_legs = leg_join(wearer, toned_to_arms(wearer, toned_to_neck(wearer, skin), arms))
     by_neck = blur(neck.beside & grow(wearer.person.regions["skin"], 2), 1)
     joins = [neck_join(wearer, skin), by_neck, on_legs, *(join.over for join in arms.values())]
     return skin, np.maximum.reduce(joins), arms, neck

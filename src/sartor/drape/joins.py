@@ -24,6 +24,7 @@ from sartor.arrays import (
 from sartor.drape.changing import Changing
 from sartor.drape.limbs import Limb
 from sartor.drape.stance import Stance
+from sartor.drape.toning import Toning, toned
 from sartor.perception.dye import off_hue
 from sartor.view import View
 
@@ -31,7 +32,7 @@ from sartor.view import View
 ON_ARM, ON_HAND, ON_NECK = (0.04, 0.14), (0.008, 0.055), (0.006, 0.04)
 BOUNCE_REACH = 0.16
 SLANT = 0.1  # of an old cuff. Past it, cloth on the fitted arm is the torso's
-SHADE_REACH, LEAST_ARM = 0.26, 0.01  # the second is square
+LEAST_ARM = 0.01  # square
 EDGE = 0.025
 CUFF_SHADOW = 0.22
 NOTCH = 0.09
@@ -40,7 +41,8 @@ SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be 
 FINGER = 0.026  # anything thinner on the fitted hand is left out
 ARM_STARTS = 0.15  # along the arm
 MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden hand and toward one that shows
-MOST_SHADE, MOST_LIGHT, MOST_TINT = 0.8, 0.04, 0.05  # log ratios
+ARM_TONING = Toning((0.02, 0.02), 0.26, (-0.8, 0.04), 0.05)
+NECK_TONING = Toning((0.008, 0.025), 0.12, (-0.15, 0.25), 0.08)
 UNLIKE_SKIN, LIKE_TOP = 0.06, 0.25  # on a scale of 0 to 1
 VIVID = (0.2, 0.35)  # between a top's strongest channel and its weakest
 ODD_HUE, ODD_DARK = 0.3, -0.55  # log ratios to the painted skin: between two channels, and of the brightest
@@ -134,12 +136,19 @@ def toned_to_arms(wearer: Changing, painted: Array, joins: dict[str, ArmJoin]) -
         if real.sum() < LEAST_ARM * torso**2:
             continue
         box = View.around(np.argwhere(join.outline > 0)[:, ::-1], wearer.shape).box
-        real, ratio = real[box], np.log((wearer.person.picture[box] + 0.02) / (painted[box].clip(0) + 0.02))
-        ratio = blur(extended(local_mean(ratio, real, SMOOTHING * torso), real), SMOOTHING * torso)
-        share = smoothstep(SHADE_REACH * torso, 0, distance_to(real)) * blur(grow(join.outline[box] > 0.5, 2), 1)
-        shade = ratio.mean(-1, keepdims=True)
-        ratio = shade.clip(-MOST_SHADE, MOST_LIGHT) + (ratio - shade).clip(-MOST_TINT, MOST_TINT)
-        painted[box] *= np.exp(ratio * share[..., None])
+        on_arm = blur(grow(join.outline[box] > 0.5, 2), 1)
+        painted[box] = toned(painted[box], wearer.person.picture[box], real[box], on_arm, ARM_TONING, torso)
+    return painted
+
+
+def toned_to_neck(wearer: Changing, painted: Array) -> Array:
+    torso, throat = wearer.torso, (np.abs(wearer.across) < 0.2) & (wearer.down > -0.45) & (wearer.down < 0.2)
+    real = shrink(wearer.person.regions["skin"] & ~wearer.face, 0.01 * torso) & throat
+    real &= ~grow(wearer.old_top, ON_NECK[1] * torso / 2) & (wearer.whole.depth == wearer.trunk.depth)
+    if not real.any():
+        return painted
+    box = View.around(np.argwhere(grow(real, NECK_TONING.reach * torso))[:, ::-1], wearer.shape).box
+    painted[box] = toned(painted[box], wearer.person.picture[box], real[box], 1.0, NECK_TONING, torso)
     return painted
 
 

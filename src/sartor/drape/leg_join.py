@@ -10,21 +10,19 @@ from sartor.arrays import (
     distance_to,
     extended,
     grow,
-    local_mean,
-    mix,
     numbered_pieces,
     shrink,
     smoothstep,
 )
 from sartor.drape.changing import Changing
+from sartor.drape.toning import Toning, toned
 from sartor.perception.settling import near_joints
 from sartor.skeleton import both_sides
 
 # In torso lengths.
 FADE, OPAQUE = 0.22, 0.25  # how far below the old hem its shadow is painted over, and the share that is wholly so
 TOUCH, FOOT = 0.03, 0.3
-TONE_SPANS, TONE_FADES = (0.015, 0.06), 0.6  # of the real tone, beside it and further off, and how far up it is carried
-SHADES, MOST_TINT = (-0.9, 0.4), 0.15  # log ratios: a leg is not dyed by a sock
+TONING = Toning((0.015, 0.06), 0.6, (-0.9, 0.4), 0.15)
 
 
 def leg_join(wearer: Changing, painted: Array) -> tuple[Array, Array]:
@@ -49,14 +47,8 @@ def leg_join(wearer: Changing, painted: Array) -> tuple[Array, Array]:
     sample = shrink(real, 2) & (past > 0.5) & grow(wearer.trunk.covered, 2)
     if not sample.any():
         return painted, over
-    ratio = np.log((wearer.person.picture + 0.02) / (np.maximum(painted, 0) + 0.02))
-    near, wide = (blur(extended(local_mean(ratio, sample, s * torso), sample), s * torso) for s in TONE_SPANS)
-    far = distance_to(sample) / torso
-    ratio = mix(near, wide, smoothstep(0, FADE, far))
-    shade = ratio.mean(-1, keepdims=True)
-    ratio = shade.clip(*SHADES) + (ratio - shade).clip(-MOST_TINT, MOST_TINT)
-    share = smoothstep(TONE_FADES, 0, far) * blur(wearer.whole.depth >= wearer.trunk.depth, 1)
-    return ((painted + 0.02) * np.exp(ratio * share[..., None]) - 0.02).astype(np.float32), over.astype(np.float32)
+    off_arms = blur(wearer.whole.depth >= wearer.trunk.depth, 1)
+    return toned(painted, wearer.person.picture, sample, off_arms, TONING, torso), over.astype(np.float32)
 
 
 def _run_on_to_feet(wearer: Changing, painted: Array) -> Array:

@@ -25,7 +25,7 @@ LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
 NEEDS_CAP = 0.6  # to cover more of a shoulder than this, a sleeveless top gets a cap
 BARE, OFF_SHOULDER = 0.25, 0.1  # the cover of a shoulder, and the least depth of a neckline between two such
 PAST_NECKLINE = 0.01  # torso lengths of skin that show past its ends, on the slope of the shoulders
-ARM_SLOPE, UNDER_ARM = 0.35, 0.4  # down for each unit across: of a sleeve's top, and of the chest's lining
+ARM_SLOPE, UNDER_ARM = 0.35, 1.2  # down for each unit across: of a sleeve's top, and of the chest's lining
 TUCKED_AWAY = 0.12  # torso lengths of cloth, at the least, below a waistband
 
 
@@ -138,12 +138,8 @@ class _Sewing:
         on_front = pick(self.front.cover, self.front.sheet.pixels(points)) > 0.5
         return np.where(np.abs(points[..., 0]) > seam(self.body), on_sleeve, on_front)
 
-    @cached_property
-    def _chest_levels(self) -> list[float]:
-        return [float(self.cloth.place_at(self.skeleton.at(0, level))[1]) for level in yoke.CHEST_LEVELS]
-
     def _chest(self) -> yoke.Zone:
-        top, bottom = self._chest_levels
+        top, bottom = self.block.chest
 
         def zone(points: Array) -> Array:
             # It runs on round the sides, where a corner would show in a deep armhole.
@@ -154,7 +150,7 @@ class _Sewing:
 
     def _neckline(self) -> yoke.Neckline:
         neckline, skeleton = self.own_neckline, self.skeleton
-        neckline = replace(neckline, depth=min(neckline.depth, self._chest_levels[0] - 0.005))
+        neckline = replace(neckline, depth=min(neckline.depth, self.block.chest[0] - 0.005))
         if all(self.asked.get(f"shoulder_{side}", 1) < BARE for side in SIDES):  # nothing holds a high neck up
             neckline = replace(neckline, depth=max(neckline.depth, OFF_SHOULDER))
         if "neck_depth" in self.asked:

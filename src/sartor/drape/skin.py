@@ -33,7 +33,7 @@ TONE_REACH = 0.45  # torso lengths from the real skin at which its local tone ha
 HEM_SHADOW = 0.13  # torso lengths
 THROAT_REACH = 0.14  # the same, from the throat
 # Log ratios of the chest and arms to the face and hands: under soft light, and for each unit of hardness more.
-LIGHTER, LIGHTER_OUTDOORS = np.array([0.0, 0.028, 0.0]), np.array([0.08, 0.11, 0.11])
+LIGHTER, LIGHTER_OUTDOORS = np.array([0.015, 0.025, 0.005]), np.array([0.08, 0.11, 0.11])
 USUAL_REDNESS = ((0.25, 0.75), (0.32, 0.16))  # two lightnesses of skin, and the log of red over green at each
 PALER = 0.02  # toward grey, as skin that clothes cover sees less sun
 RUDDY_SAY = 0.5  # of any more redness is taken out
@@ -44,13 +44,14 @@ ARM_SHADOW = 0.35  # of a folded forearm on what is under it
 ARM_SHADE, WRAP = 0.06, 0.2  # an arm gets less light than the chest, but for its outer edge, which sees the open
 KEY_SAY: Array = np.array([0.7, 0.6], np.float32)  # of the light's slope across and down
 TURNS_AWAY, ON_LEGS = 0.38, 0.2  # how much darker skin is at its outline; less on legs, which the ground lights
-BONINESS = 0.8  # of the relief of a thin person
-GLOSS = (0.1, 0.19)  # the least and the most
+BONINESS = ((0.36, 0.5), (0.8, 0.3))  # two depths of a waist in torso lengths, and how much the bones show at each
+GLOSS = (0.13, 0.22)  # the least and the most
+SHINE_IN_TONE = 0.62  # of the shine round a place: the real tone has that already, and more would grey it
 MATT = np.float32(0.6)  # the share of that which tights take away
 PALEST, KNEE, BRIGHTEST = 0.935, 0.92, 0.99
 FLUSHED = np.array([-0.015, -0.06, -0.06], np.float32)  # the change in each channel at an elbow
 # Blotches: (size in torso lengths, change in brightness, change in redness).
-MOTTLE = ((0.002, 0.012, 0.0), (0.006, 0.007, 0.004), (0.016, 0.006, 0.006), (0.04, 0.009, 0.011))
+MOTTLE = ((0.002, 0.012, 0.0), (0.006, 0.007, 0.004), (0.016, 0.005, 0.003), (0.04, 0.008, 0.006))
 
 
 def painted_skin(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -> Array:
@@ -65,7 +66,9 @@ def painted_skin(wearer: Changing, light: Light, arms: dict[str, Array], neck: A
         on_arms = np.maximum(*arms.values())
         colour = mix(_hosed(wearer, colour, form) * leg_shading(wearer), colour, blur(grow(on_arms > 0.1, 1), 0.6))
         shine = shine * (1 - MATT * wearer.hosed)
-    colour += (shine - 0.4 * shine[wearer.whole.covered].mean())[..., None] * (1 - colour)
+    colour += (shine - SHINE_IN_TONE * local_mean(shine, wearer.whole.covered, 0.08 * wearer.torso))[..., None] * (
+        1 - colour
+    )
     # As in a camera, each channel levels off by itself, so pale skin keeps its form in the other two.
     return np.minimum(colour, KNEE) + (BRIGHTEST - KNEE) * np.tanh(np.maximum(colour - KNEE, 0) / (BRIGHTEST - KNEE))
 
@@ -86,7 +89,7 @@ def _bones(wearer: Changing) -> Array:
     out, joint = np.abs(x), float(body.rest_marks["left_shoulder"][0])
     over_collarbone = np.interp(out / joint, [0, 0.1, 0.45, 0.95], [-0.035, -0.045, -0.068, -0.085]) - y
     across_chest = smoothstep(0.012, 0.04, out) * smoothstep(0.95 * joint, 0.55 * joint, out) * (z < 0.02)
-    height = across_chest * (0.006 * bump(over_collarbone, 0.016) - 0.006 * bump(over_collarbone - 0.035, 0.022))
+    height = across_chest * (0.006 * bump(over_collarbone, 0.021) - 0.006 * bump(over_collarbone - 0.037, 0.024))
     height -= 0.007 * bump(np.hypot(x, y + 0.065), 0.024) + 0.004 * bump(x, 0.04) * smoothstep(0.05, 0.28, y) * (
         y < 0.4
     )
@@ -97,7 +100,8 @@ def _bones(wearer: Changing) -> Array:
     height += 0.006 * bump(out - 0.03 + 0.38 * (y + 0.07), 0.022) * smoothstep(-0.05, -0.1, y) * (z < 0.03)
     height += 0.011 * bump(out - 0.14, 0.1) * bump(y - 0.17, 0.12)
     heights = np.zeros(wearer.shape, np.float32)
-    heights[whole.covered] = BONINESS * height * smoothstep(joint + 0.03, joint - 0.05, out)
+    waist = np.ptp(body.rest[(np.abs(body.rest[:, 1] - 0.58) < 0.03) & (body_model().either_arm < 0.1), 2])
+    heights[whole.covered] = np.interp(waist, *BONINESS) * height * smoothstep(joint + 0.03, joint - 0.05, out)
     return heights
 
 
@@ -145,8 +149,8 @@ def _form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -
     form += light.on_relief(heights, torso) - lost
     form = np.minimum(form, 1) + 0.45 * np.maximum(form - 1, 0)  # what is brighter than skin is its shine
     down, across = np.gradient(heights * torso)
-    halfway = unit(np.array([*light.slope, -1], np.float32) * [1.5, 0.5, 1]).astype(np.float32)
-    facing = np.clip(unit(normals - 1.5 * np.dstack([across, down, np.zeros_like(down)])) @ halfway, 0, 1)
+    halfway = unit(np.array([*light.slope, -1], np.float32) * [1.5, 1.3, 1]).astype(np.float32)
+    facing = np.clip(unit(normals - 0.9 * np.dstack([across, down, np.zeros_like(down)])) @ halfway, 0, 1)
     shine = _gloss(wearer) * (0.45 * facing**9 + 0.7 * facing**45) * np.clip(form, 0, 1) ** 4 * (1 - legs / 2)
     return np.clip(form, 0.3, 1.2).astype(np.float32), shine.astype(np.float32), blur(flush, 0.015 * torso)
 
@@ -224,5 +228,7 @@ def _mottle(wearer: Changing, strength: float) -> Array:
         noise = rng.standard_normal((*cells, 2), np.float32) @ np.array(
             [[brightness] * 3, [0, -redness, -redness]], np.float32
         )
-        mottle += cv2.resize(noise * (strength if size > 0.01 else 1), wearer.shape[::-1], interpolation=cv2.INTER_CUBIC)
+        mottle += cv2.resize(
+            noise * (strength if size > 0.01 else 1), wearer.shape[::-1], interpolation=cv2.INTER_CUBIC
+        )
     return mottle

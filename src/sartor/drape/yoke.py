@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sartor.arrays import Array, smoothstep
+from sartor.arrays import Array, remap, smoothstep
 from sartor.drape.panel import Panel
 from sartor.drape.pattern import RIDGE_SLACK
 from sartor.drape.recut import Recut, Zone
@@ -15,6 +15,7 @@ from sartor.measure.scene import disc
 # In torso lengths.
 YOKE_BOTTOM = 0.3
 ARMHOLE = (0.022, 0.1, 0.16)  # how far in it goes, the height of its curve, and the level where that starts
+MOST_TAKEN_UP = 0.08
 USUAL_NECK = 0.2  # half the width of a neckline made for a garment that has none
 CHEST_LEVELS, CHEST_HALF_WIDTH = (0.26, 0.47), 0.26  # what is always lined
 
@@ -48,6 +49,15 @@ def own_neckline(front: Panel, tube: Tube) -> tuple[Neckline, bool]:
     end = float(ridge_level(tube, np.array(half)))
     fullness = np.mean(top[np.abs(x) < half] - end) / (depth - end) if depth - end > 0.1 else 0.8
     return Neckline(depth, half, float(np.interp(fullness, [0.55, 0.79, 0.92], [1.15, 2.1, 3.5]))), True
+
+
+def taken_up(front: Panel, depth: float, deepest: float) -> Panel:
+    """With its shoulders shortened, so that a neckline of this `depth` keeps its own edge and is not too deep."""
+    if (excess := min(depth - deepest, MOST_TAKEN_UP)) <= 0:
+        return front
+    points = front.sheet.points.copy()
+    points[..., 1] += excess * smoothstep(-0.12, deepest, points[..., 1])
+    return front.with_layers(remap(front.layers, front.sheet.pixels(points)))
 
 
 def recut_neckline(recut: Recut, tube: Tube, own: Neckline, new: Neckline, has_shoulders: bool) -> None:
