@@ -2,7 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
-from sartor.drape.cutting import evenly_lit, front_panel
+from sartor.drape.cutting import front_panel
+from sartor.drape.ironing import evenly_lit
 from sartor.drape.mending import even_hem, even_neckline, whole_binding
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import Pattern

@@ -17,10 +17,10 @@ UNSEEN = 0.12  # the share of a hand that shows
 # In torso lengths.
 LONGEST_FOREARM = 0.9
 WIDEST_ELBOW, ELBOW_RADIUS = 0.48, 0.05
-BY_ELBOW = 0.25
+BY_ELBOW, BY_HAND = 0.25, 0.27
 HAND_RADIUS = 0.05
 ONE_HAND, TO_HAND = 0.2, 0.72  # between two joints on the same hand, and from an elbow to its hand
-HAND_AREA = (0.008, 0.06)  # square
+FINGERS, HAND_AREA = 0.003, (0.008, 0.06)  # square
 FOLDED_LEVELS = (0.3, 0.85)
 LEVEL_FOREARM = 0.3  # between its ends
 # The left arm, in shoulder widths across and torso lengths down, and its depth as the head would give it.
@@ -34,9 +34,11 @@ Guesses = dict[str, tuple[Array, float]]  # each joint's place and depth
 def with_lost_joints_guessed(person: Person) -> Person:
     if under := folded_under(person):
         guesses = _folded(person, under)
-    elif not (guesses := _to_spare_hand(person)):
+    else:
+        guesses = {}
         for side in SIDES:
-            guesses |= _further_on(person, side) or (_behind(person, side) if _is_hidden(person, side) else {})
+            hidden = _behind(person, side) if _is_hidden(person, side) else {}
+            guesses |= _to_spare_hand(person, side) or _further_on(person, side) or hidden
     return replace(
         person,
         skeleton=replace(
@@ -70,22 +72,30 @@ def hand_shows(person: Person, side: str, *regions: str) -> float:
     return float(pick(person.mask(*regions), disc(palm, HAND_RADIUS * skeleton.torso)).mean())
 
 
-def _to_spare_hand(person: Person) -> Guesses:
-    """Where both arms were read as ending in one hand, another that lies apart is that of the arm that reaches it."""
-    skeleton, skin, torso = person.skeleton, person.regions["skin"], person.skeleton.torso
-    hands = np.array([skeleton[f"{side}_hand"] for side in SIDES])
-    if np.linalg.norm(hands[0] - hands[1]) > ONE_HAND * torso:
+def _is_borrowed(person: Person, side: str) -> bool:
+    """Whether this arm was read as ending in the other one's hand."""
+    other = other_side(side)
+    ours, theirs = ([person.skeleton[f"{each}_{joint}"] for joint in ("wrist", "hand")] for each in (side, other))
+    less_sure = _hand_confidence(person, side) < _hand_confidence(person, other)
+    return bool(cdist(ours, theirs).min() < ONE_HAND * person.skeleton.torso and less_sure)
+
+
+def _to_spare_hand(person: Person, side: str) -> Guesses:
+    """An arm with no hand of its own takes a piece of skin that is near where it ends, or else within its reach."""
+    skeleton, torso, borrowed = person.skeleton, person.skeleton.torso, _is_borrowed(person, side)
+    if hand_shows(person, side, "skin") > UNSEEN and not borrowed:
         return {}
-    _, _, sizes, middles = cv2.connectedComponentsWithStats(skin.astype(np.uint8))
-    for area, middle in zip(sizes[1:, cv2.CC_STAT_AREA] / torso**2, middles[1:], strict=True):
-        reaches = {side: np.linalg.norm(middle - skeleton[f"{side}_elbow"]) / torso for side in SIDES}
-        side = min(SIDES, key=lambda each: abs(reaches[each] - TO_HAND))
-        apart = np.linalg.norm(hands - middle, axis=1).min() > 1.5 * ONE_HAND * torso
-        is_hand = HAND_AREA[0] < area < HAND_AREA[1] and 0.3 < skeleton.locate(middle)[1] < 1.3
-        if apart and is_hand and abs(reaches[side] - TO_HAND) < TO_HAND / 3:
-            elbow, depth = skeleton[f"{side}_elbow"], person.depths[f"{side}_wrist"]
-            return {f"{side}_wrist": (elbow + FOLDED_WRIST * (middle - elbow), depth), f"{side}_hand": (middle, depth)}
-    return {}
+    _, _, sizes, middles = cv2.connectedComponentsWithStats(person.regions["skin"].view(np.uint8))
+    elbow, hand, other = skeleton[f"{side}_elbow"], skeleton[f"{side}_hand"], skeleton[f"{other_side(side)}_hand"]
+    reach, miss, apart = (np.linalg.norm(middles - joint, axis=1) / torso for joint in (elbow, hand, other))
+    areas, down = sizes[:, cv2.CC_STAT_AREA] / torso**2, skeleton.locate(middles)[:, 1]
+    spare = (areas > FINGERS) & (areas < HAND_AREA[1]) & (apart > ONE_HAND) & (down > 0.3)
+    in_reach = (np.abs(reach - TO_HAND) < TO_HAND / 3) & (areas > HAND_AREA[0]) & (down < 1.3)
+    is_lost = borrowed or _hand_confidence(person, side) < DOUBTFUL
+    if not (spare := spare & ((miss < BY_HAND) | (in_reach & is_lost))).any():
+        return {}
+    middle, depth = middles[spare][miss[spare].argmin()], person.depths[f"{side}_wrist"]
+    return {f"{side}_wrist": (elbow + FOLDED_WRIST * (middle - elbow), depth), f"{side}_hand": (middle, depth)}
 
 
 def _further_on(person: Person, side: str) -> Guesses:
@@ -107,33 +117,29 @@ def _further_on(person: Person, side: str) -> Guesses:
 
 
 def _is_hidden(person: Person, side: str) -> bool:
-    skeleton, other, confidence = person.skeleton, other_side(side), _hand_confidence(person, side)
-    if not in_frame(person.picture.shape, skeleton[f"{side}_hand"]):
+    skeleton, confidence, borrowed = person.skeleton, _hand_confidence(person, side), _is_borrowed(person, side)
+    if not (borrowed or in_frame(person.picture.shape, skeleton[f"{side}_hand"])):
         return False
-    ours, theirs = ([skeleton[f"{each}_{joint}"] for joint in ("wrist", "hand")] for each in (side, other))
-    borrowed = cdist(ours, theirs).min() < 0.2 * skeleton.torso and confidence < person.confidence[f"{other}_wrist"]
     unseen = hand_shows(person, side, "skin", "other") < UNSEEN
-    in_clothes = unseen and skeleton.locate(ours[0])[1] > 0.5 and hand_shows(person, side, *CLOTHES) > 0.5
-    in_clothes &= (
-        pick(person.regions["skin"], skeleton.along_arm(side, np.linspace(0.8, 1, 8))).mean() < 0.7
-    )  # a pocket
+    low = skeleton.locate(skeleton[f"{side}_wrist"])[1] > 0.5
+    bare = pick(person.regions["skin"], skeleton.along_arm(side, np.linspace(0.8, 1, 8))).mean() > 0.7  # to a pocket
+    in_clothes = unseen and low and not bare and hand_shows(person, side, *CLOTHES) > 0.5
     return bool(confidence <= LOST or (confidence < DOUBTFUL and (unseen or borrowed)) or in_clothes)
 
 
 def _behind(person: Person, side: str) -> Guesses:
     """The elbow stays by the figure's outline. Further in, the whole arm would vanish."""
-    skeleton, sign, guesses = person.skeleton, SIDE_SIGN[side], {}
-    for joint, (widths, down, depth) in BEHIND_THE_BACK.items():
-        across = widths * skeleton.shoulder_width / skeleton.torso
-        if joint == "elbow":
-            if person.confidence[f"{side}_elbow"] >= SURE:
-                across, down = skeleton.locate(skeleton[f"{side}_elbow"]) * [sign, 1]
-                depth = person.depths[f"{side}_elbow"]
-            outward = np.arange(0, WIDEST_ELBOW, 0.01)
-            figure = ~pick(person.regions["background"], skeleton.at(sign * outward, down))
-            across = max(across, outward[figure].max(initial=0) - ELBOW_RADIUS)
-        guesses[f"{side}_{joint}"] = skeleton.at(sign * across, down), depth
-    return guesses
+    skeleton, sign, elbow = person.skeleton, SIDE_SIGN[side], f"{side}_elbow"
+    places = {
+        f"{side}_{joint}": (widths * skeleton.shoulder_width / skeleton.torso, down, depth)
+        for joint, (widths, down, depth) in BEHIND_THE_BACK.items()
+    }
+    seen = (*skeleton.locate(skeleton[elbow]) * [sign, 1], person.depths[elbow])
+    across, down, depth = seen if person.confidence[elbow] >= SURE else places[elbow]
+    outward = np.arange(0, WIDEST_ELBOW, 0.01)
+    figure = ~pick(person.regions["background"], skeleton.at(sign * outward, down))
+    places[elbow] = max(across, outward[figure].max(initial=0) - ELBOW_RADIUS), down, depth
+    return {name: (skeleton.at(sign * across, down), depth) for name, (across, down, depth) in places.items()}
 
 
 def _folded(person: Person, side: str) -> Guesses:

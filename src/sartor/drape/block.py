@@ -13,6 +13,7 @@ from sartor.drape.cutting import front_panel
 from sartor.drape.form import Form, Styling
 from sartor.drape.hanging import hang_sleeve, hang_torso
 from sartor.drape.hemming import hem_levels
+from sartor.drape.lace import has_lace, over_skin
 from sartor.drape.length import swatch
 from sartor.drape.panel import Panel
 from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
@@ -90,6 +91,9 @@ class Block:
         self.cloth = hang_torso(self.body, self.tube, over, skirted, pattern.kind.softness, waist)
         self.chest = [float(self.cloth.place_at(self.skeleton.at(0, level))[1]) for level in yoke.CHEST_LEVELS]
         front = front_panel(pattern, self.tube, self.size, self._tallness(), seam(self.body), density)
+        self._skin = form.skin if form.skin is not None and has_lace(pattern) else None
+        if self._skin is not None:
+            front = over_skin(front, pattern.colour, self._skin, self.chest[0])
         self.front = yoke.taken_up(front, yoke.own_neckline(front, self.tube)[0].depth, self.chest[0] - 0.012)
         self.neckline, self.has_shoulders = yoke.own_neckline(self.front, self.tube)
         self.trimmings = Trimmings(
@@ -121,6 +125,8 @@ class Block:
         tube, panel = made_sleeve(
             self.pattern, self.body, side, outline, length, self.size, self.trimmings.cloth, density, fullness
         )
+        if self._skin is not None:
+            panel = over_skin(panel, self.pattern.colour, self._skin)
         if (ease := styling.ease if styling.sleeve_ease is None else styling.sleeve_ease) is not None:
             tube = sleeve_tube(self.body, side, length, None, ease)
         if styling.pushed_up:

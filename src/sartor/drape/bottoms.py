@@ -5,8 +5,9 @@ import numpy as np
 from sartor.arrays import Array, blur, smoothstep
 from sartor.drape.bottom_pattern import CLOTH, STEPS, BottomPattern, Quad
 from sartor.drape.cloth import Cloth
-from sartor.drape.cutting import INSET, LIT_EDGE, clean_part, evenly_lit
+from sartor.drape.cutting import INSET, LIT_EDGE, clean_part
 from sartor.drape.form import Form, Styling
+from sartor.drape.ironing import evenly_lit
 from sartor.drape.leg_hanging import hang_leg, hang_skirt
 from sartor.drape.leg_tubes import CROTCH, LEG_HALF_WIDTH, SKIRT_HALF_WIDTH, leg_tube, skirt_tube
 from sartor.drape.length import slanted, with_length

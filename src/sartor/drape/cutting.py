@@ -1,7 +1,5 @@
 """Cut the product photo into panels that fit the tubes."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,27 +9,21 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from sartor.arrays import (
     Array,
     blur,
-    extended,
     folded,
     grow,
     large_pieces,
-    lightness,
-    local_mean,
     remap,
-    resize,
     shrink,
     smoothstep,
-    strongest,
-    weighted,
 )
+from sartor.drape.armpits import in_armpit, uncreased
 from sartor.drape.collars import THROAT, collar_pairs, round_the_neck, whole_collar
-from sartor.drape.light import shaded
+from sartor.drape.ironing import evenly_lit, lit_as_front, out_of_shade
 from sartor.drape.mending import even_armholes, even_hem, even_neckline, whole_binding, whole_shoulders, whole_straps
 from sartor.drape.panel import Panel, Sheet
-from sartor.drape.pattern import INSET, PLAIN, RIDGE_SLACK, SHEET, Pattern, opened_neck
+from sartor.drape.pattern import INSET, RIDGE_SLACK, SHEET, Pattern, opened_neck
 from sartor.drape.sleeve_outline import SleeveOutline
 from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube, ridge_level
-from sartor.perception.garment import Garment
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 # In torso lengths.
@@ -46,15 +38,6 @@ CAP_LENGTH, EVEN_CUFF, MOST_CAP_RISE, CAP_SAY = 0.36, 0.035, 0.07, 1.5  # and th
 SLEEVE_SHOWS = 0.87  # of its width; the rest is too near the trunk to be sure of
 MOST_WIDENING = 1.5
 SAME_CLOTH = 0.14  # between two mean colours, on a scale of 0 to 1
-UNEVEN_LIGHT = 0.4  # log ratio
-PLAIN_SHARE = (0.35, 0.6)  # of a panel that has the garment's usual colour
-CREASE_WIDTHS = (0.006, 0.05)  # torso lengths
-OTHER_HUE, SHARP_EDGE, DEEPEST_CREASE = 0.05, 0.06, 0.22  # log ratios, beyond which a mark is printed or sewn
-OWN_WRINKLES, IRONED = 0.55, 0.6  # the share of wrinkles that is added again, or taken out
-PRINT_CONTRAST = 0.06  # what is stronger than this is a print, not a wrinkle
-MOSTLY_PLAIN = 0.7  # of a sleeve
-SHADE_LENGTH, SHADE_CELLS = 0.04, 16  # a sleeve's shadow is read in cells this long, and this many across
-DEEPEST_SHADE = 1.2  # log ratio
 RIDGE_SHARES = np.linspace(0, 1, 6)
 
 
@@ -106,55 +89,12 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     lining = pattern.chance_at(source, "inside") * by_neckline
     foreign = pattern.chance_at(source, "background") + lining > 0.5
     foreign |= grow(sleeves, SEAM_DOUBT * density) if pattern.folded else sleeves
-    clean = clean_part(cloth & ~made_up & ~foreign & ~pattern.in_armpit(source, colour), chance, density)
-    colour, clean = whole_collar(pattern.uncreased(source, colour, clean, density), clean, source, sheet, tube, pattern)
+    clean = clean_part(cloth & ~made_up & ~foreign & ~in_armpit(pattern, source, colour), chance, density)
+    colour, clean = whole_collar(
+        uncreased(pattern, source, colour, clean, density), clean, source, sheet, tube, pattern
+    )
     front = evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.colour, pattern.garment)
     return whole_binding(front) if slack else front
-
-
-def evenly_lit(panel: Panel, colour: Array, garment: Garment) -> Panel:
-    """A product photo is lit to hide its wrinkles, so they are brought out.
-
-    A garment on a floor or a bed has too many. It, or a worn one, is lit by a light that the wearer is not in.
-    """
-    density = panel.sheet.density
-    lit = (
-        panel.colour * np.exp(-IRONED * _creases(panel))
-        if garment.lies_flat
-        else shaded(panel.colour, _wrinkles(panel))
-    )
-    if garment.is_pressed:
-        return replace(panel, colour=lit)
-
-    def same_cloth(ratio: Array, most: float) -> Array:
-        """A larger difference is another colour of cloth."""
-        return 1 / (1 + (strongest(np.abs(ratio)) / most) ** 4)
-
-    usual = (colour + 0.02).astype(np.float32)
-    unprinted = panel.cover * (same_cloth(np.log(usual / (lit.clip(0) + 0.02)), 2 * UNEVEN_LIGHT) + 0.02)
-    ratio = np.log(usual / (local_mean(lit.clip(0), unprinted, 0.08 * density) + 0.02))
-    # Without one usual colour, there is no telling light from print.
-    alike = same_cloth(np.log(usual / (lit[::4, ::4].clip(0) + 0.02)), UNEVEN_LIGHT)
-    plain = np.average(alike, weights=panel.cover[::4, ::4] + 1e-6)
-    ratio *= smoothstep(*PLAIN_SHARE, plain) * 0.8 * same_cloth(ratio, UNEVEN_LIGHT)[..., None]
-    return replace(panel, colour=lit * np.exp(ratio))
-
-
-def _wrinkles(panel: Panel) -> Array:
-    grey, density = lightness(panel.colour), panel.sheet.density
-    around = blur(grey, 0.025 * density)
-    wrinkles = (blur(grey, 0.003 * density) - around) / (around + 0.1)
-    return 1 + OWN_WRINKLES * wrinkles / (1 + blur(np.square(wrinkles / PRINT_CONTRAST), 0.02 * density) ** 2)
-
-
-def _creases(panel: Panel) -> Array:
-    """The log of the light that creases add or take away. They keep the cloth's hue, and have no sharp edges."""
-    density, logs = panel.sheet.density, np.log(panel.colour.clip(0) + 0.06)
-    fine, soft, wide = (blur(logs, sigma * density) for sigma in (0.002, *CREASE_WIDTHS))
-    creases = lightness(soft - wide)
-    marks = np.square(strongest(np.abs(soft - wide - creases[..., None])) / OTHER_HUE)
-    marks += np.square(lightness(fine - soft) / SHARP_EDGE) + np.square(creases / DEEPEST_CREASE)
-    return (soft - wide) / (1 + blur(marks, 0.8 * CREASE_WIDTHS[1] * density) ** 2)[..., None]
 
 
 def clean_part(cloth: Array, chance: Array, density: float) -> Array:
@@ -239,24 +179,13 @@ def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density:
     else:
         chance = chance * ~grow(front > 0.5, SEAM_DOUBT * density)
     cover = smoothstep(0.01, -0.01, size * (y - end))
-    clean = clean_part((chance > 0.5) & ~pattern.in_armpit(source, colour), chance, density)
+    clean = clean_part((chance > 0.5) & ~in_armpit(pattern, source, colour), chance, density)
     clean &= inward * width < SLEEVE_SHOWS * np.interp(along, outline.along, outline.width)
-    colour = pattern.uncreased(source, _out_of_shade(colour, clean, sheet, pattern.colour), clean, density)
+    colour = (
+        out_of_shade(colour, clean, sheet, pattern.colour)
+        if pattern.garment.is_pressed
+        else lit_as_front(colour, clean, pattern.colour)
+    )
+    colour = uncreased(pattern, source, colour, clean, density)
     sleeve = Panel.cut(sheet, colour, cover, clean)
     return evenly_lit(sleeve, pattern.colour, pattern.garment)
-
-
-def _out_of_shade(colour: Array, clean: Array, sheet: Sheet, usual: Array) -> Array:
-    """In its photo the inner half of a sleeve lies in the trunk's shadow. It is made as light as the middle."""
-    cells = (max(round(sheet.shape[0] / sheet.density / SHADE_LENGTH), 1), SHADE_CELLS)
-    weights = resize(clean.astype(np.float32), cells)
-    means = resize(weighted(np.log(colour.clip(0) + 0.05), clean), cells) / (weights[..., None] + 1e-4)
-    means = gaussian_filter1d(extended(means, weights > 0.3), 0.7, 0)
-    lit = SHADE_CELLS * 5 // 8
-    lack = (np.minimum(means[:, lit, None], np.log(usual + 0.05)) - means).clip(0, DEEPEST_SHADE) * (
-        np.arange(SHADE_CELLS) < lit
-    )[:, None]
-    # A print is darker in some places and lighter in others, where a shadow only deepens toward the trunk.
-    is_plain = (strongest(np.abs(colour[clean][::7] - usual)) < PLAIN).sum() > MOSTLY_PLAIN * clean.sum() / 7
-    lack = lack if is_plain else np.minimum.accumulate(lack, 1)
-    return (colour + 0.05) * np.exp(resize(lack.astype(np.float32), sheet.shape)) - 0.05

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sartor.arrays import Array, blur, distance_to, grow, large_pieces, matte, smoothstep
+from sartor.arrays import Array, blur, distance_to, grow, large_pieces, local_mean, matte, smoothstep
 from sartor.drape.changing import Changing
 from sartor.drape.joins import ArmJoin
 from sartor.drape.render import TORSO_PIECE, Layout
@@ -16,6 +16,7 @@ from sartor.skeleton import SIDES
 UNDER_CUFF = 0.07  # the arm is kept this far up inside the sleeve
 PAST_CUFF = 0.12  # only this far below its cuff can an arm pass before its own sleeve
 SHOULDER = 0.28  # along the arm: what a dropped neckline may bare
+BESIDE_CLOTH = 0.08
 SPECK = 0.005  # square torso lengths
 GIVES_WAY = ((0.25, 0.65, 0.8), (0, 0.08, 1))  # along the arm, and how far into the cloth the arm shows there
 TO_FAR_ARM = ((0.6, 1.0, 1.1), (0, 0.1, 1))
@@ -68,6 +69,8 @@ def bare_arms(wearer: Changing, layout: Layout, cuffs: dict[str, float], joins: 
             # Cloth gives way to an arm that hangs beside it, little by little from the shoulder down.
             far = wearer.stances[side] is Stance.FAR
             gives_way = np.interp(limb.along, *(TO_FAR_ARM if far else GIVES_WAY)) * torso > into_cloth
+            if far:  # unless the cloth stands out past it, and would be left as a strip
+                gives_way &= local_mean(layout.covered, arm, BESIDE_CLOTH * torso) < 0.93
             nearer |= gives_way & (layout.piece == TORSO_PIECE)
             nearer |= grow(limb.skin, 3) & (limb.along > wearer.body.arm(side).wrist)  # nothing hid it before
         in_armpit = layout.depth - limb.depth > PAST_CUFF * torso

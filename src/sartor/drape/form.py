@@ -16,6 +16,7 @@ class Form:
     skeleton: Skeleton  # as it is seen in the picture
     lower_body: Array = field(default_factory=lambda: np.zeros((1, 1), bool))  # the cloth hangs outside of it
     pockets: tuple[Array, ...] = ()  # where hands go into the trousers, in pixels
+    skin: Array | None = None  # its colour, which shows through lace
 
 
 @dataclass(frozen=True)

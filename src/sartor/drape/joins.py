@@ -35,7 +35,7 @@ SLANT = 0.1  # of an old cuff. Past it, cloth on the fitted arm is the torso's
 LEAST_ARM = 0.01  # square
 EDGE = 0.025
 CUFF_SHADOW = 0.22
-NOTCH = 0.09
+NOTCH, PAST_HIP = 0.09, 0.06
 ROUNDING = 0.025  # of the step between a fitted arm's outline and the real one's
 SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be from the fitted one
 FINGER = 0.026  # anything thinner on the fitted hand is left out
@@ -59,7 +59,11 @@ class ArmJoin:
 
 def arm_join(wearer: Changing, side: str) -> ArmJoin:
     limb, torso, wrist = wearer.limbs[side], wearer.torso, wearer.body.arm(side).wrist
-    fitted = limb.fitted & (limb.depth <= wearer.trunk.depth + 1)
+    # A sleeve that showed past the hip had an arm in it, whatever the fitted hip hides.
+    past_hip = (wearer.down > wearer.waist) & grow(wearer.person.regions["background"], PAST_HIP * torso)
+    fitted = (limb.fitted & (limb.depth <= wearer.trunk.depth + 1)) | (
+        past_hip & wearer.old_top & grow(limb.fitted, ROUNDING * torso) & grow(wearer.lower, PAST_HIP * torso)
+    )
     fitted &= (limb.along < wrist) | grow(shrink(fitted, FINGER * torso), FINGER * torso)
     fitted &= limb.along < max(wrist - SLANT, limb.cuff + 3 * SLANT)  # a bare wrist needs none
     over = _past_sleeve(wearer, side, wrist)

@@ -22,7 +22,7 @@ DIM_SCENE, DIMMEST = (
     0.86,
 )  # a background's upper brightness from dull to well lit, and white cloth in the first
 HARDEST = 1.7
-BOUNCE, MOST_BOUNCE = 3.0, 0.22
+BOUNCE, MOST_BOUNCE = 1.4, 0.22
 SHEEN = 0.1  # light that cloth of any colour gives back, without which black shows no form
 
 

@@ -19,6 +19,7 @@ BINDING = 0.026  # its width
 LEAST_BINDING, OTHER_CLOTH = 0.16, 0.15  # of a neckline; and between two colours, on a scale of 0 to 1
 FLAT_HEM = 0.04  # the finest wave that a hem keeps from lying flat
 ARMHOLE_FROM, ARMHOLE_WAVES = (0.24, -0.1), 0.01  # across and down, and the finest that it keeps
+FLAT_DIP = 0.05  # the most that the middle of such a hem dips
 HEM_SIDE = 0.24  # from the middle
 # The shapes of necklines: a power, which is 1 for a V, and half the width of a notch in the middle.
 NECKLINES = ((1.0, 0.0), (1.3, 0.0), (1.6, 0.0), (2.0, 0.0), (3.0, 0.0), (2.0, 0.045), (2.0, 0.07))
@@ -122,6 +123,8 @@ def even_hem(cloth: Array, sheet: Sheet, lay_flat: bool = False) -> Array:
     smooth = gaussian_filter1d(median_filter(edge, int(0.22 * sheet.density), mode="reflect"), 0.012 * sheet.density)
     if lay_flat:  # however it fell, it was cut alike on both sides
         smooth = gaussian_filter1d(np.minimum(smooth, np.interp(-sheet.x, sheet.x, smooth)), FLAT_HEM * sheet.density)
+        sides = np.interp(HEM_SIDE, sheet.x, smooth)
+        smooth = np.minimum(smooth, sides + FLAT_DIP * np.maximum(1 - np.square(sheet.x / HEM_SIDE), 0))
     # What hangs lower at the sides is a sleeve, or the back.
     y, lowest = sheet.y[:, None], np.interp(sheet.x.clip(-HEM_SIDE, HEM_SIDE), sheet.x, smooth) + 0.01
     level = np.minimum(smooth, lowest)

@@ -16,12 +16,9 @@ from sartor.arrays import (
     large_pieces,
     lightness,
     local_mean,
-    mix,
     pick,
     row_ends,
     shrink,
-    spread,
-    strongest,
     unit,
 )
 from sartor.drape.cutout import Cutout, across_of
@@ -60,11 +57,7 @@ USUAL_HEM, HEM_DOUBT = 0.1, 0.45  # and the share that is made up of what a flat
 SAME_SHOULDER = 0.5  # a strap that sits a little further in changes the cover this much
 LEAST_AREA = 0.1  # square torso lengths
 LEAST_SLEEVE_AREA = 0.008  # square torso lengths
-DEEPEST_HEM = 0.1  # torso lengths that the middle of a hem may dip
-ARMPIT_SHADOW = 0.12  # torso lengths
-PLAIN = 0.2  # from a cloth's usual colour, on a scale of 0 to 1
-WEAVE = 0.02  # the most contrast that a plain cloth's threads have
-MOST_SHADOW = 0.03  # of a top's front
+DEEPEST_HEM = 0.15  # torso lengths that the middle of a hem may dip
 UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
 RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the shoulder goes over it
 INSET = 0.008  # torso lengths: a seam is taken this far inside the photo's outline, where no backdrop shows
@@ -90,13 +83,6 @@ def _by_coat_sleeves(garment: Garment, scale: float) -> float:
         return scale
     arm = float(np.mean([np.linalg.norm(points[f"{side}_cuff"] - points[f"{side}_tip"]) for side in SIDES]))
     return scale + SLEEVES_SAY * min(arm / ARM - scale, 0) * (arm > LEAST_COAT_SLEEVE * scale)
-
-
-def _near(points: Array, armpits: list[Array], narrowing: float) -> Array:
-    near = np.zeros(points.shape[:-1], bool)
-    for x, y in np.array(armpits, np.float32):
-        near |= np.hypot(narrowing * (points[..., 0] - x), points[..., 1] - y) < ARMPIT_SHADOW
-    return near
 
 
 class Pattern(Cutout):
@@ -137,49 +123,32 @@ class Pattern(Cutout):
         is_bare = highest > OFF_SHOULDER[0] and not self.garment.fit and not self.garment.lies_flat
         return max(OFF_SHOULDER[1] - highest, 0) if is_bare else 0.0
 
+    def pixels_at(self, points: Array) -> Array:
+        """The photo's own, from 0 to 1."""
+        return pick(self.garment.picture, self._pixels(points)) / np.float32(255)
+
     def usual_colour(self, region: str) -> Array:
         """Of the part near the shoulders, blurred enough for stripes to count as one cloth."""
         points = SHEET.points[SHEET.row(0) : SHEET.row(0.35) : 2, ::2]
         inside = (self.chance_at(points, region) > 0.5) & (np.abs(points[..., 0]) > 0.15)
-        colours = local_mean(pick(self.garment.picture, self._pixels(points)) / np.float32(255), inside, 2.5)
+        colours = local_mean(self.pixels_at(points), inside, 2.5)
         return np.median(colours[inside], 0) if inside.any() else np.zeros(3)
 
     @cached_property
     def _front_pixels(self) -> Array:
-        return pick(self.garment.picture, self._pixels(SHEET.points[self.front][::9]))
+        return self.pixels_at(SHEET.points[self.front][::9])
 
     @cached_property
-    def _greys(self) -> Array:
-        return lightness(self._front_pixels) / 255
+    def greys(self) -> Array:
+        return lightness(self._front_pixels)
 
     @cached_property
     def lightness(self) -> float:
-        return float(np.median(self._greys))
+        return float(np.median(self.greys))
 
     @cached_property
     def colour(self) -> Array:
-        return np.median(self._front_pixels, 0) / 255
-
-    def in_armpit(self, points: Array, colour: Array) -> Array:
-        """Under a sleeve the photo has a deep shadow, which would be a black spot on a turned body."""
-        # On a striped or printed top, what is dark there may as well be the pattern.
-        dark = blur(lightness(colour), 3) < min(0.75 * self.lightness, np.quantile(self._greys, MOST_SHADOW))
-        pits = [self.wearer[f"{side}_armpit"] + np.array([0, ARMPIT_SHADOW / 2]) for side in self.sleeves]
-        return grow(dark & _near(points, pits, 1.2), 4)
-
-    def uncreased(self, points: Array, colour: Array, clean: Array, density: float) -> Array:
-        """Plain cloth without the creases at its armpits, which come from how the photo's sleeves hung."""
-        pits = [pit for side in self.sleeves if self._is_plain_beside(pit := self.wearer[f"{side}_armpit"])]
-        if not (creased := _near(points, pits, 1.5)).any():
-            return colour
-        grain = (colour - blur(colour, 0.004 * density)).clip(-WEAVE, WEAVE)
-        return mix(colour, spread(colour, clean & ~creased) + grain, blur(creased, 0.01 * density))
-
-    def _is_plain_beside(self, armpit: Array) -> bool:
-        near = disc(armpit - [np.sign(armpit[0]) * ARMPIT_SHADOW / 2, 0], ARMPIT_SHADOW)
-        near = near[pick(shrink(self.outside, 2 * INSET * SHEET.density), SHEET.pixels(near))]
-        odd = strongest(np.abs(pick(self.garment.picture, self._pixels(near)) / 255 - self.colour)) > PLAIN
-        return bool(odd.sum() < MOST_SHADOW * len(near))
+        return np.median(self._front_pixels, 0)
 
     def _mask(self, *regions: str) -> Array:
         mask = blur(self.chance_at(SHEET.points, *regions), 0.7) > 0.5
@@ -226,14 +195,8 @@ class Pattern(Cutout):
     def bottom(self) -> Array:
         edge = SHEET.origin[1] + row_ends(self.front.T)[1] / SHEET.density
         # What hangs far below the sides, as a bodysuit's gusset does, goes inside the trousers.
-        lowest = np.mean(np.interp([-0.22, 0.22], SHEET.x, edge)) + DEEPEST_HEM * (
-            1 - np.square(SHEET.x / 0.3).clip(0, 1)
-        )
-        return (
-            np.where(np.abs(SHEET.x) < 0.22, np.minimum(edge, np.maximum(lowest, 0)), edge)
-            if edge.max() > lowest.max() + 0.05
-            else edge
-        )
+        sides = float(np.mean(np.interp([-0.22, 0.22], SHEET.x, edge)))
+        return np.minimum(edge, max(sides, 0)) if edge.max() > sides + DEEPEST_HEM else edge
 
     @cached_property
     def armpit_level(self) -> float:

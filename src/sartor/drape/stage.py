@@ -7,6 +7,7 @@ from sartor.drape.fills import Fills, fills_for
 from sartor.drape.form import Form
 from sartor.drape.light import estimate_light
 from sartor.drape.pockets import pocket_mouths
+from sartor.drape.skin_tone import usual_tone
 from sartor.drape.wearer import Wearer
 
 REMEMBERED = 3  # as many as there are categories
@@ -15,7 +16,9 @@ REMEMBERED = 3  # as many as there are categories
 class Stage:
     def __init__(self, wearer: Changing) -> None:
         self.wearer, self.light = wearer, estimate_light(wearer)
-        self.form = Form(wearer.body, wearer.person.skeleton, wearer.lower_body, pocket_mouths(wearer))
+        self.form = Form(
+            wearer.body, wearer.person.skeleton, wearer.lower_body, pocket_mouths(wearer), usual_tone(wearer)
+        )
         self._fills: Fills | None = None
 
     def fills(self) -> Fills:

@@ -15,7 +15,7 @@ FAR_SIDE = 0.09  # torso lengths: on a turned body, how much one shoulder is beh
 SIDE_ON = 0.22  # the same, on a body that is turned by about 20°
 BEHIND_HIP = 0.13  # torso lengths
 MOSTLY_HIDDEN = 0.55  # of a far arm, by the trunk
-PROBE = 0.04  # torso lengths
+PROBE, END_ON = 0.04, 0.22  # torso lengths
 
 
 class Stance(Enum):
@@ -56,7 +56,7 @@ def arm_stance(person: Person, body: Body, side: str, trunk: Array, lower_body: 
     at_side = _behind_other(body, side) < -SIDE_ON and pick(trunk, _probes(person, side, 0.2, 0.55)).mean() > 0.5
     hidden = Stance.POCKETED if at_side else Stance.BEHIND
     # Both sleeves are one length, so where either elbow is bare, a forearm that shows cloth is out of sight.
-    bare = max(pick(skin, _probes(person, each, 0.5, 0.7)).mean() for each in SIDES) > 0.7
+    bare = any(_is_bare_at_elbow(person, each) for each in SIDES)
     if bare and pick(person.mask("top", "dress", "bottom"), forearm).mean() > 0.55:
         return hidden
     across = (pick(skin, lower) & over_trunk).mean() > 0.08
@@ -66,9 +66,18 @@ def arm_stance(person: Person, body: Body, side: str, trunk: Array, lower_body: 
             return hidden
     if not _on_far_side(body, side):
         return Stance.NEAR
-    if across or over_trunk.mean() > 0.6:
+    # A hand that comes out from under the hem is not behind the hip, or it would not show.
+    from_under = pick(skin, hand).mean() > 0.15 and pick(person.regions["top"], forearm).mean() > 0.85
+    if across or over_trunk.mean() > 0.6 or (from_under and over_trunk.mean() > 0.25):
         return Stance.FAR_ACROSS
     return Stance.BEHIND if pick(trunk, _probes(person, side, 0.4, 0.8)).mean() > MOSTLY_HIDDEN else Stance.FAR
+
+
+def _is_bare_at_elbow(person: Person, side: str) -> bool:
+    """A hand that points at the camera hides its elbow."""
+    skeleton = person.skeleton
+    forearm = np.linalg.norm(skeleton[f"{side}_hand"] - skeleton[f"{side}_elbow"]) / skeleton.torso
+    return bool(forearm > END_ON and pick(person.regions["skin"], _probes(person, side, 0.5, 0.7)).mean() > 0.7)
 
 
 def _probes(person: Person, side: str, first: float, last: float) -> Array:

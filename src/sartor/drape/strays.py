@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from sartor.arrays import (
@@ -12,18 +13,21 @@ from sartor.arrays import (
     large_pieces,
     local_mean,
     numbered_pieces,
+    pick,
     shrink,
 )
+from sartor.body.lost_joints import hand_shows
 from sartor.perception.edges import colour_shares
 from sartor.perception.person import CLOTHES, REGION, Person
 from sartor.perception.settling import near_joints
-from sartor.skeleton import both_sides
+from sartor.skeleton import SIDES, both_sides
 
 # In torso lengths.
 TRINKET, POUCH, CLUTCH = 0.03, 0.07, 0.11  # square
 LONGEST_HAIR = 1.0  # below the shoulders
 TOUCH, IN_HAND, IN_GLOVE, STRAP_GAP = 0.025, 0.16, 0.04, 0.15
-OFF_BODY, ARM = 0.025, 0.1
+OFF_BODY, ARM, CUFF = 0.025, 0.1, 0.13
+WHOLE_HAND = 0.55  # of it shows
 COAT_OPENING = (0.17, 1.9)  # to each side, and as far down
 PARTLY, WHOLLY = 0.35, 0.85  # of a thing's border, that the top makes
 COAT_COLOUR = 5  # how many times commoner a colour is above the waist than on the hips and legs
@@ -48,7 +52,7 @@ def with_strays_joined(person: Person, body: Array) -> Person:
     scraps = apart(below, POUCH, shrink(body, ARM * torso) | hips_and_legs)
     if (main := large_pieces(below, POUCH * torso**2)).any():
         scraps |= _peeping_past(person.regions["top"], below & ~main, WHOLLY)
-    strays, tails = grow(connected_to(strays | scraps, grow(clothes, 2)), 2), _coat_tails(person, body)
+    strays, tails = grow(connected_to(strays | scraps, grow(clothes, 2)), 2), _coat_tails(person, body) | _cuffs(person)
     if not (strays := strays | tails).any():
         return person
     chances, heirs = person.chances.copy(), np.where(tails, REGION["top"], extended(person.labels, clothes & ~scraps))
@@ -64,6 +68,18 @@ def _peeping_past(top: Array, things: Array, share: float) -> Array:
     border = (pieces > 0) & ~things
     hidden, whole = (np.bincount(pieces[part], minlength=pieces.max() + 1) for part in (border & top, border))
     return things & (hidden > share * whole)[pieces]
+
+
+def _cuffs(person: Person) -> Array:
+    """Between a sleeve and its hand there are no trousers, however like them a cuff is."""
+    skeleton, cuffs = person.skeleton, np.zeros(person.labels.shape, np.uint8)
+    for side in SIDES:
+        sleeved = pick(person.regions["top"], skeleton.along_arm(side, np.linspace(0.4, 0.55, 6))).all()
+        if sleeved and hand_shows(person, side, "skin") > WHOLE_HAND:
+            ends = np.rint([skeleton.along_arm(side, 0.7), skeleton[f"{side}_wrist"]]).astype(np.int32)
+            cv2.polylines(cuffs, [ends], False, (1,), int(CUFF * skeleton.torso))
+    on_wrists = (cuffs > 0) & person.regions["bottom"]
+    return grow(large_pieces(on_wrists, (CUFF * skeleton.torso) ** 2 / 3), 2) & ~person.mask("hair", "other")
 
 
 def _coat_tails(person: Person, body: Array) -> Array:

@@ -1,0 +1,91 @@
+"""Take out of a panel the light and the creases that belong to its photo, and not to the garment."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from sartor.arrays import Array, blur, extended, lightness, local_mean, resize, smoothstep, strongest, weighted
+from sartor.drape.armpits import PLAIN
+from sartor.drape.light import shaded
+from sartor.drape.panel import Panel, Sheet
+from sartor.perception.garment import Garment
+
+FLOOR = 0.05  # added to a colour, so that its log is finite
+UNEVEN_LIGHT = 0.4  # log ratio
+PLAIN_SHARE = (0.35, 0.6)  # of a panel that has the garment's usual colour
+CREASE_WIDTHS = (0.006, 0.05)  # torso lengths
+OTHER_HUE, SHARP_EDGE, DEEPEST_CREASE = 0.05, 0.06, 0.26  # log ratios, beyond which a mark is printed or sewn
+OWN_WRINKLES, IRONED = 0.55, 0.8  # the share of wrinkles that is added again, or taken out
+PRINT_CONTRAST = 0.06  # what is stronger than this is a print, not a wrinkle
+MOSTLY_PLAIN = 0.7  # of a sleeve
+SHADE_LENGTH, SHADE_CELLS = 0.04, 16  # a sleeve's shadow is read in cells this long, and this many across
+DEEPEST_SHADE = 1.2  # log ratio
+
+
+def evenly_lit(panel: Panel, colour: Array, garment: Garment) -> Panel:
+    """A product photo is lit to hide its wrinkles, so they are brought out.
+
+    A garment on a floor or a bed has too many. It, or a worn one, is lit by a light that the wearer is not in.
+    """
+    density = panel.sheet.density
+    lit = (
+        panel.colour * np.exp(-IRONED * _creases(panel))
+        if garment.lies_flat
+        else shaded(panel.colour, _wrinkles(panel))
+    )
+    if garment.is_pressed:
+        return replace(panel, colour=lit)
+
+    def same_cloth(ratio: Array, most: float) -> Array:
+        """A larger difference is another colour of cloth."""
+        return 1 / (1 + (strongest(np.abs(ratio)) / most) ** 4)
+
+    usual = (colour + 0.02).astype(np.float32)
+    unprinted = panel.cover * (same_cloth(np.log(usual / (lit.clip(0) + 0.02)), 2 * UNEVEN_LIGHT) + 0.02)
+    ratio = np.log(usual / (local_mean(lit.clip(0), unprinted, 0.08 * density) + 0.02))
+    # Without one usual colour, there is no telling light from print.
+    alike = same_cloth(np.log(usual / (lit[::4, ::4].clip(0) + 0.02)), UNEVEN_LIGHT)
+    plain = np.average(alike, weights=panel.cover[::4, ::4] + 1e-6)
+    ratio *= smoothstep(*PLAIN_SHARE, plain) * 0.9 * same_cloth(ratio, 1.4 * UNEVEN_LIGHT)[..., None]
+    return replace(panel, colour=lit * np.exp(ratio))
+
+
+def _wrinkles(panel: Panel) -> Array:
+    grey, density = lightness(panel.colour), panel.sheet.density
+    around = blur(grey, 0.025 * density)
+    wrinkles = (blur(grey, 0.003 * density) - around) / (around + 0.1)
+    return 1 + OWN_WRINKLES * wrinkles / (1 + blur(np.square(wrinkles / PRINT_CONTRAST), 0.02 * density) ** 2)
+
+
+def _creases(panel: Panel) -> Array:
+    """The log of the light that creases add or take away. They keep the cloth's hue, and have no sharp edges."""
+    density, logs = panel.sheet.density, np.log(panel.colour.clip(0) + 0.06)
+    fine, soft, wide = (blur(logs, sigma * density) for sigma in (0.002, *CREASE_WIDTHS))
+    creases = lightness(soft - wide)
+    marks = np.square(strongest(np.abs(soft - wide - creases[..., None])) / OTHER_HUE)
+    marks += np.square(lightness(fine - soft) / SHARP_EDGE) + np.square(creases / DEEPEST_CREASE)
+    return (soft - wide) / (1 + blur(marks, 0.8 * CREASE_WIDTHS[1] * density) ** 2)[..., None]
+
+
+def out_of_shade(colour: Array, clean: Array, sheet: Sheet, usual: Array) -> Array:
+    """In its photo the inner half of a sleeve lies in the trunk's shadow. It is made as light as the middle."""
+    cells = (max(round(sheet.shape[0] / sheet.density / SHADE_LENGTH), 1), SHADE_CELLS)
+    weights = resize(clean.astype(np.float32), cells)
+    means = resize(weighted(np.log(colour.clip(0) + FLOOR), clean), cells) / (weights[..., None] + 1e-4)
+    means = gaussian_filter1d(extended(means, weights > 0.3), 0.7, 0)
+    lit = SHADE_CELLS * 5 // 8
+    lack = (np.minimum(means[:, lit, None], np.log(usual + FLOOR)) - means).clip(0, DEEPEST_SHADE) * (
+        np.arange(SHADE_CELLS) < lit
+    )[:, None]
+    # A print is darker in some places and lighter in others, where a shadow only deepens toward the trunk.
+    is_plain = (strongest(np.abs(colour[clean][::7] - usual)) < PLAIN).sum() > MOSTLY_PLAIN * clean.sum() / 7
+    lack = lack if is_plain else np.minimum.accumulate(lack, 1)
+    return (colour + FLOOR) * np.exp(resize(lack.astype(np.float32), sheet.shape)) - FLOOR
+
+
+def lit_as_front(colour: Array, clean: Array, usual: Array) -> Array:
+    """A sleeve that has the front's hue is of the front's cloth, however much less light fell on it."""
+    ratio = np.log((usual + FLOOR) / (np.median(colour[clean][::7], 0) + FLOOR)) if clean.any() else np.zeros(3)
+    is_same = np.ptp(ratio) < 3 * OTHER_HUE and abs(ratio.mean()) < 2 * UNEVEN_LIGHT
+    return (colour + FLOOR) * np.exp(ratio * is_same).astype(np.float32) - FLOOR
