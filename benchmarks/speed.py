@@ -37,6 +37,7 @@ STAGES = {
     "drawing": (sartor.tailor, "drape"),  # less the stage before, which it calls
     "measuring": (Tailor, "_achieved"),
 }
+PREVIEW = {"max_side": "512", "measured": "false"}
 EDITS = count(1)
 
 
@@ -85,6 +86,7 @@ def timings(tailor: Tailor, size: tuple[int, int], folder: Path) -> Iterator[tup
     dress, output = partial(tailor.try_on, people[0]), folder / "out.jpg"
     yield from by_stage(partial(dress, garments[0])).items()
     yield "A new fit", seconds(partial(dress, garments[0], Fit(hem=-0.2)))
+    yield "… not measured", seconds(partial(dress, garments[0], Fit(hem=-0.15), measured=False))
     yield (
         "Another size",
         seconds(partial(dress, garments[0], size=Size("M", length=62, chest=100), build=Build(height=170))),
@@ -94,6 +96,14 @@ def timings(tailor: Tailor, size: tuple[int, int], folder: Path) -> Iterator[tup
     files = {"person": people[2].read_bytes(), "garment": unseen(LOOKS[0].garment, size, output).read_bytes()}
     with TestClient(create_app(tailor), "http://localhost") as client:
         yield "A new pair by HTTP", seconds(lambda: client.post("/v1/try-on", files=files).raise_for_status())
+        ids = {
+            f"{role}_id": client.post("/v1/photos", files={"photo": file}).json()["id"] for role, file in files.items()
+        }
+        previews = [
+            seconds(partial(client.post, "/v1/try-on", data=ids | PREVIEW | {"fit": f'{{"hem": {hem}}}'}))
+            for hem in (-0.1, -0.15, -0.2, -0.25, -0.3)
+        ]
+        yield "A preview in the studio", median(previews)
     pair = people[0], garments[0]
     yield "`sartor try`", command("try", *pair, "-o", output)
     yield "`sartor sweep`, 3 steps", command("sweep", *pair, "--vary", "hem=-0.3:0:3", "-o", output)

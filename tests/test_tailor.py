@@ -294,3 +294,10 @@ def test_a_shorter_hem_is_cut_from_the_block_that_the_own_fit_made(tailor, monke
         for fit in (None, Fit(hem=-0.2)):
             tailor.try_on(PERSON, garment, fit)
     assert len(made) == len(garments)
+
+
+def test_a_picture_that_is_not_measured_is_the_same_and_claims_nothing(tailor):
+    whole, quick = (tailor.try_on(PERSON, SHORT, Fit(hem=-0.2), measured=each) for each in (True, False))
+    assert quick.image == whole.image
+    assert whole.report["hem_left"].achieved is not None
+    assert all(row.achieved is None for row in quick.report.values())

@@ -27,10 +27,8 @@ def joints(tailor, figure):
 
 
 @pytest.fixture
-def wear(tailor, figure, monkeypatch):
-    """Without the report's own measuring, which takes half the time."""
-    monkeypatch.setattr(tailor, "_achieved", lambda *given: {})
-    return lambda *given, person=figure[0], **options: tailor.try_on(person, *given, **options)
+def wear(tailor, figure):
+    return lambda *given, person=figure[0], **options: tailor.try_on(person, *given, measured=False, **options)
 
 
 def is_skin(image):

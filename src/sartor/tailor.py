@@ -97,15 +97,19 @@ class Tailor:
         size: Size | Sequence[Size | None] | None = None,
         build: Build | None = None,
         fit_like: Source | None = None,
+        measured: bool = True,
     ) -> Result:
         """Dress `person` in `garment`. Each is a path, bytes or a PIL image. `person_index` is 0 at the left.
 
         A list of garments is an outfit, from the inside out, and takes lists of fits, categories and sizes.
         With a `size` and the person's `build`, a garment is drawn at its real scale.
         What neither a fit nor a size sets is copied from the clothes in the photo `fit_like`.
+        Unless it is `measured`, the report has no achieved values, and a new fit takes about half the time.
         """
         options: dict[str, Any] = {"size": size, "build": build, "fit_like": fit_like, "sampling": sampling}
-        return self.samples(person, garment, fit, category=category, person_index=person_index, **options)[0]
+        return self.samples(
+            person, garment, fit, category=category, person_index=person_index, measured=measured, **options
+        )[0]
 
     @_on_one_blas_thread
     def samples(
@@ -121,6 +125,7 @@ class Tailor:
         size: Size | Sequence[Size | None] | None = None,
         build: Build | None = None,
         fit_like: Source | None = None,
+        measured: bool = True,
     ) -> list[Result]:
         """As `try_on`, for `count` pictures of the diffusion engine. Of a larger `best_of`, the closest come first."""
         check_type("sampling", sampling, Sampling)
@@ -161,7 +166,8 @@ class Tailor:
         inputs = tuple(each.path for each in (photo, *products, model) if each and each.path)
 
         def result(seed: int, pixels: Array, mask: Array) -> Result:
-            achieved = self._achieved(pixels, person_index, draped, wearer, plans)
+            needed = measured or sampling.best_of > count
+            achieved = self._achieved(pixels, person_index, draped, wearer, plans) if needed else {}
             *under, outer = (
                 _layer(*each, achieved.get(place, {}))
                 for place, each in enumerate(zip(wishes, plans, sizes, strict=True))

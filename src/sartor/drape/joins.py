@@ -149,11 +149,17 @@ def toned_to_neck(wearer: Changing, painted: Array) -> Array:
     torso, throat = wearer.torso, (np.abs(wearer.across) < 0.2) & (wearer.down > -0.45) & (wearer.down < 0.2)
     real = shrink(wearer.person.regions["skin"] & ~wearer.face, 0.01 * torso) & throat
     real &= ~grow(wearer.old_top, ON_NECK[1] * torso / 2) & (wearer.whole.depth == wearer.trunk.depth)
+    real &= ~grow(_unlike_skin(wearer.person.picture, painted), 0.015 * torso)
     if not real.any():
         return painted
     box = View.around(np.argwhere(grow(real, NECK_TONING.reach * torso))[:, ::-1], wearer.shape).box
     painted[box] = toned(painted[box], wearer.person.picture[box], real[box], 1.0, NECK_TONING, torso)
     return painted
+
+
+def _unlike_skin(picture: Array, painted: Array) -> Array:
+    ratio = blur(np.log((picture + 0.05) / (painted + 0.05)), 1.0)
+    return (strongest(ratio) + strongest(-ratio) > ODD_HUE) | (strongest(ratio) < ODD_DARK)
 
 
 def neck_join(wearer: Changing, painted: Array) -> Array:
@@ -163,9 +169,8 @@ def neck_join(wearer: Changing, painted: Array) -> Array:
     away = distance_to(wearer.old & wearer.whole.covered) / torso
     inside = shrink(wearer.whole.covered, 2) & ~arms
     # A collar that was taken for skin gives itself away by its colour.
-    ratio = blur(np.log((wearer.person.picture + 0.05) / (painted + 0.05)), 1.0)
     odd = (
-        ((strongest(ratio) + strongest(-ratio) > ODD_HUE) | (strongest(ratio) < ODD_DARK))
+        _unlike_skin(wearer.person.picture, painted)
         & (away < 0.1)
         & shrink(skin | wearer.old_top, 3)
         & skin

@@ -28,6 +28,7 @@ ABOVE_TONE = 0.45  # of what is brighter than the skin's tone is kept; the rest 
 BRIGHTNESS = (0.3, 1.2)  # the least and the most
 BONINESS = ((0.36, 0.5), (0.8, 0.3))  # two depths of a waist, and how much the bones show at each
 COLLARBONE = ((0, 0.1, 0.45, 0.95), (-0.035, -0.045, -0.068, -0.085))  # shares of the way to the shoulder, and levels
+NAVEL = 0.7  # a level
 GLOSS, GLOSS_SAY = (0.13, 0.22), 0.6  # the least and the most, and the share of the real skin's that it gets
 HIGHLIGHTS = ((9, 0.45), (45, 0.7))  # a wide one and a narrow: the exponent and the strength
 TO_HIGHLIGHT = (1.5, 1.3, 1)  # from the light's slope to the normal that shines most
@@ -126,6 +127,9 @@ def _bones(wearer: Changing) -> Array:
     neck_muscle = 0.006 * bump(out - 0.03 + 0.38 * (y + 0.07), 0.022) * smoothstep(-0.05, -0.1, y) * (z < 0.03)
     chest_muscle = 0.011 * bump(out - 0.14, 0.1) * bump(y - 0.17, 0.12)
     height = collarbone + pit_of_throat + breastbone + by_shoulder + neck_muscle + chest_muscle
+    navel = -0.016 * bump(np.hypot(1.5 * x, y - NAVEL), 0.016)
+    belly = 0.012 * bump(out - 0.07, 0.07) * bump(y - NAVEL + 0.02, 0.22)
+    height += (navel + belly) * (z < 0)
 
     waist = (np.abs(body.rest[:, 1] - GIRTH_LEVELS["waist"]) < 0.03) & (body_model().either_arm < 0.1)
     boniness = np.interp(np.ptp(body.rest[waist, 2]), *BONINESS)

@@ -34,8 +34,8 @@ from sartor.web.schemas import (
     TriedOn,
     TryOnForm,
 )
-from sartor.web.uploads import chosen, reduced, uploaded
-from sartor.web.workroom import KEPT_SECONDS, Workroom
+from sartor.web.uploads import chosen, uploaded
+from sartor.web.workroom import KEPT_SECONDS, Workroom, reduced
 
 PREVIEW_SIDE = 1280  # pixels
 MOST_CHART = 2**18  # bytes

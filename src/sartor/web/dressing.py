@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from fastapi import Request, Response
 
-from sartor.images import read_photo
 from sartor.pages import data_url
 from sartor.results import Result, SizeStrip
 from sartor.saving import encoded
@@ -14,7 +13,7 @@ from sartor.sizes import Build, parse_chart
 from sartor.sizes.size import BUILD_RANGES, check_size
 from sartor.web import fits
 from sartor.web.schemas import DressingForm, SideBySide, TriedOn
-from sartor.web.uploads import chosen, reduced
+from sartor.web.uploads import chosen
 from sartor.web.workroom import Workroom
 
 MEDIA = ("jpeg", "png", "webp", "avif")
@@ -24,7 +23,7 @@ FLAGS = {"category", "person_index", "chart_unit", "chart_widths", *BUILD_RANGES
 class Dressing:
     def __init__(self, room: Workroom, form: DressingForm, request: Request, lines: list[str]) -> None:
         """`lines` has one for each size."""
-        self._tailor, self._form, self._lines = room.tailor, form, lines
+        self._room, self._tailor, self._form, self._lines = room, room.tailor, form, lines
         self._person, self._garment = chosen(room.photos, form, "person"), chosen(room.photos, form, "garment")
         self._fit = fits.parse_fit(form.fit)
         figures = {name: getattr(form, name) for name in BUILD_RANGES}
@@ -54,8 +53,7 @@ class Dressing:
 
     def _results(self) -> Iterator[Result]:
         form = self._form
-        person = reduced(read_photo(self._person, "person"), form.max_side)
-        garment = read_photo(self._garment, "garment")
+        person, garment = self._room.opened((self._person, form.max_side), (self._garment, None))
         for size in self._sizes:
             yield self._tailor.try_on(
                 person,
@@ -65,6 +63,7 @@ class Dressing:
                 person_index=form.person_index,
                 size=size,
                 build=self._build,
+                measured=form.measured,
             )
 
     def _picture(self, result: Result) -> bytes:

@@ -48,6 +48,7 @@ class DressingForm(ChartReading, MeasureForm):
     output_format: Literal["jpeg", "jpg", "png", "webp", "avif"] | None = Field(
         None, description="By default, the type that Accept names, or JPEG."
     )
+    measured: bool = Field(True, description="False leaves each achieved value null, for a quicker preview.")
     height: str | None = Field(None, description="The person's, which a size needs: 172, 68in or 5ft8.")
     chest: str | None = Field(None, description="The person's girths. Those left out are estimated from the photo.")
     waist: str | None = Field(None, description="As chest.")

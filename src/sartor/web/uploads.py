@@ -1,13 +1,10 @@
 """The photos that a form sends or names."""
 
 import re
-from dataclasses import replace
 
 from fastapi import UploadFile
 
-from sartor.arrays import resize
-from sartor.images import Photo, PhotoFile
-from sartor.view import View
+from sartor.images import PhotoFile
 from sartor.web.refusals import Refusal
 from sartor.web.schemas import Form
 from sartor.web.workroom import KeptPhotos
@@ -26,10 +23,3 @@ def uploaded(upload: UploadFile, role: str) -> PhotoFile:
     name = "".join(filter(str.isprintable, re.split(r"[/\\]", upload.filename or "")[-1][-MOST_NAME:]))
     with upload.file as file:
         return PhotoFile(name or role, file.read())
-
-
-def reduced(photo: Photo, side: int | None) -> Photo:
-    if side is None or max(photo.pixels.shape) <= side:
-        return photo
-    shape = View.whole(photo.pixels.shape, side / max(photo.pixels.shape)).shape
-    return replace(photo, pixels=resize(photo.pixels, shape), alpha=None)

@@ -4,12 +4,16 @@ import asyncio
 import secrets
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
+from weakref import WeakKeyDictionary
 
 from cachetools import TTLCache
 from fastapi import Request
 
-from sartor.images import PhotoFile
+from sartor.arrays import resize
+from sartor.images import Photo, PhotoFile, read_photo
+from sartor.view import View
 from sartor.web.refusals import Refusal
 
 if TYPE_CHECKING:
@@ -51,13 +55,27 @@ class KeptPhotos:
             self._files.expire()
 
 
+def reduced(photo: Photo, side: int | None) -> Photo:
+    if side is None or max(photo.pixels.shape) <= side:
+        return photo
+    shape = View.whole(photo.pixels.shape, side / max(photo.pixels.shape)).shape
+    return replace(photo, pixels=resize(photo.pixels, shape), alpha=None)
+
+
 class Workroom:
     def __init__(self, tailor: "Tailor") -> None:
         self.tailor, self.photos = tailor, KeptPhotos()
         self._turn, self._thread = asyncio.Lock(), ThreadPoolExecutor(1)
+        self._last: WeakKeyDictionary[PhotoFile, dict[int | None, Photo]] = WeakKeyDictionary()
+
+    def opened(self, *files: tuple[PhotoFile, int | None]) -> list[Photo]:
+        """Each reduced to its side. The last are kept for the next preview, for as long as their files are."""
+        photos = [self._last.get(file, {}).get(side) or reduced(read_photo(file, ""), side) for file, side in files]
+        self._last = WeakKeyDictionary({file: {side: photo} for (file, side), photo in zip(files, photos, strict=True)})
+        return photos
 
     async def in_turn(self, request: Request, work: Callable[[], T]) -> T:
-        """All decoding and drawing goes through here, so only one request's pixels are in memory at a time."""
+        """All decoding and drawing goes through here, so pixels are in memory for two requests at the most."""
         async with self._turn:
             if await request.is_disconnected():
                 raise Refusal("Timeout", "The client left before its turn.")

@@ -74,17 +74,17 @@ async function draw(side, mine) {
     centreSizesOn(seen);
   }
   const task = side === DRAGGING ? "Previewing…" : "Draping and measuring…";
-  const result = await during(task, () => ask("/v1/try-on", { ...fields, max_side: side }));
+  const result = await during(task, () => ask("/v1/try-on", { ...fields, max_side: side, measured: side === AT_REST }));
   if (mine !== pairing) return;
   calm();
   // The server reads the small photo now, and not when the first drag begins.
-  if (!shown.fit && Math.max(result.width, result.height) > DRAGGING) ask("/v1/try-on", { ...fields, max_side: DRAGGING }).catch(() => {});
+  if (!shown.fit && Math.max(result.width, result.height) > DRAGGING) ask("/v1/try-on", { ...fields, max_side: DRAGGING, measured: false }).catch(() => {});
   if (!fields.category) garment.menu.options[0].text = `Auto: ${result.category}`;
   shown.fit = { path: "/v1/try-on", fields, side, result };
   Object.assign(fit, { report: result.report, category: result.category });
   Object.assign($("#after"), { src: result.image, hidden: false });
   handles.showing(asked);
-  showReport(result);
+  if (side === AT_REST) showReport(result);
 }
 
 function refused(error) {
@@ -124,7 +124,7 @@ async function download() {
 
 function update() {
   const current = shown[view()];
-  const stale = view() === "fit" && current?.fields.fit !== JSON.stringify(fit.asked);
+  const stale = view() === "fit" && (current?.fields.fit !== JSON.stringify(fit.asked) || current.side < AT_REST);
   $("#welcome").hidden = !($("#frame").hidden = !person.photo);
   $("#views").disabled = $("#fit").disabled = $("#facts").hidden = !shown.fit;
   $("#fit").hidden = $("#measured").hidden = view() === "sizes";
