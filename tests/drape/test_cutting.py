@@ -1,13 +1,16 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
 from sartor.drape.cutting import front_panel
 from sartor.drape.ironing import evenly_lit
+from sartor.drape.lace import has_lace, over_skin
 from sartor.drape.mending import even_hem, even_neckline, whole_binding
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import Pattern
-from sartor.drape.tubes import NECK_BASE, ridge_level, seam, torso_tube
+from sartor.drape.tubes import NECK_BASE, ridge_level, seam, sleeve_tube, torso_tube
 from sartor.figures.cuts import MIRROR, whole
 from sartor.figures.poses import random_body
 from sartor.perception.garment import Garment
@@ -114,3 +117,43 @@ def test_a_flat_top_loses_its_creases_and_keeps_its_stripes():
 
     assert kept(0.06 * waves) < 0.6
     assert kept(0.25 * np.sign(waves)) > 0.9
+
+
+def test_a_top_with_level_shoulders_is_worn_below_them(body):
+    bardot = whole(np.array([(0, 0.0), (0.37, 0.0), *SIDE[1:]]))
+    pattern = Pattern(garment(bardot, flat=False))
+    assert pattern.own["shoulder_left"] < 0.2 < Pattern(garment(TEE, flat=False)).own["shoulder_left"]
+    assert top_at(cut(body, pattern)[0], 0.25) > 0
+
+
+@pytest.mark.parametrize("length", [0.25, 0.4, 1.0])
+def test_a_sleeve_widens_from_the_shoulder_without_a_step(body, length):
+    tube, arm = sleeve_tube(body, "left", length, (np.array([0, 1]), np.array([0.22, 0.2]))), body.arm("left")
+    spare = ((tube.points - arm.shoulder) @ arm.outward).max(1) - ((tube.close - arm.shoulder) @ arm.outward).max(1)
+    assert spare.max() > 0.02 and np.diff(spare).max() < 0.006
+
+
+def black_top(zone, grey):
+    """With a fine check of this grey where the `zone` of x and y is true."""
+    top, (x, y) = garment(TEE, flat=False), np.moveaxis(PHOTO.points, -1, 0)
+    check = zone(x, y) & (np.indices(PHOTO.shape).sum(0) % 4 < 2)
+    greys = np.where(top.chances[..., 0] > 0, 245, np.where(check, grey, 20)).astype(np.uint8)
+    return Pattern(replace(top, picture=np.dstack([greys] * 3)))
+
+
+def test_lace_shows_skin_but_not_where_it_is_lined(body):
+    pattern, skin = black_top(lambda x, y: (y < 0.4) & (np.abs(x) < 0.25), 140), np.array([0.8, 0.5, 0.3], np.float32)
+    assert has_lace(pattern)
+    front = over_skin(cut(body, pattern)[0], pattern.colour, skin, lined_from=0.2)
+    redness = (front.colour[..., 0] - front.colour[..., 2])[:, np.abs(front.sheet.x) < 0.15]
+    assert redness[front.sheet.row(0.1)].mean() > 0.08
+    assert np.abs(redness[front.sheet.row(0.22) :]).max() < 0.01
+
+
+@pytest.mark.parametrize(
+    ("zone", "grey"),
+    [(lambda x, y: np.hypot(x, y - 0.3) < 0.2, 140), (lambda x, y: y > -1, 140), (lambda x, y: y < 0.1, 30)],
+    ids=["a print on the chest", "a check all over", "a sheen"],
+)
+def test_other_marks_on_a_dark_top_are_no_lace(zone, grey):
+    assert not has_lace(black_top(zone, grey))

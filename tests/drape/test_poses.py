@@ -82,3 +82,8 @@ def test_an_arm_loses_the_colour_that_a_yellow_top_threw_on_it(tailor):
     pixels, seen, _ = dressed(tailor, "01070")
     yellow = seen.regions["skin"] & (photo[..., 1] - photo[..., 2] > 85) & (photo[..., 0] - photo[..., 1] > 30)
     assert yellow.sum() > 100 and np.median((pixels[..., 1] - pixels[..., 2])[yellow]) < 65
+
+
+def test_a_halter_top_leaves_the_trousers_on(tailor):
+    halter = PEOPLE.with_name("cloth") / "04825_00.jpg"
+    assert tailor.try_on(PEOPLE / "01216_00.jpg", halter, measured=False).category == "top"

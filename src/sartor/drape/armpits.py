@@ -1,12 +1,14 @@
 """The shadow and the creases under a photo's sleeves, which would lie elsewhere on a wearer."""
 
+import cv2
 import numpy as np
 
 from sartor.arrays import Array, blur, grow, lightness, mix, pick, shrink, spread, strongest
 from sartor.drape.pattern import INSET, SHEET, Pattern
 from sartor.measure.scene import disc
+from sartor.view import View
 
-ARMPIT_SHADOW = 0.12  # torso lengths
+ARMPIT_SHADOW, AROUND = 0.12, 0.06  # torso lengths
 PLAIN = 0.2  # from a cloth's usual colour, on a scale of 0 to 1
 DARK = 0.2  # a lightness below which cloth shows no shadow
 WEAVE = 0.02  # the most contrast that a plain cloth's threads have
@@ -23,11 +25,16 @@ def in_armpit(pattern: Pattern, points: Array, colour: Array) -> Array:
 
 def uncreased(pattern: Pattern, points: Array, colour: Array, clean: Array, density: float) -> Array:
     """Plain cloth without the creases at its armpits, which come from how the photo's sleeves hung."""
-    pits = [pit for side in pattern.sleeves if _is_plain_beside(pattern, pit := pattern.wearer[f"{side}_armpit"])]
-    if not (creased := _near(points, pits, 1.5)).any():
-        return colour
-    grain = (colour - blur(colour, 0.004 * density)).clip(-WEAVE, WEAVE)
-    return mix(colour, spread(colour, clean & ~creased) + grain, blur(creased, 0.01 * density))
+    for side in pattern.sleeves:
+        armpit = pattern.wearer[f"{side}_armpit"]
+        if _is_plain_beside(pattern, armpit) and (creased := _near(points, [armpit], 1.5)).any():
+            x, y, width, height = cv2.boundingRect(creased.view(np.uint8))
+            corners = np.array([(x, y), (x + width, y + height)]) + AROUND * density * np.array([[-1], [1]])
+            box = View.around(corners, creased.shape).box
+            grain = (colour[box] - blur(colour[box], 0.004 * density)).clip(-WEAVE, WEAVE)
+            smooth = spread(colour[box], clean[box] & ~creased[box]) if (clean & ~creased)[box].any() else colour[box]
+            colour[box] = mix(colour[box], smooth + grain, blur(creased[box], 0.01 * density))
+    return colour
 
 
 def _is_plain_beside(pattern: Pattern, armpit: Array) -> bool:

@@ -75,10 +75,10 @@ def _cuffs(person: Person) -> Array:
     skeleton, cuffs = person.skeleton, np.zeros(person.labels.shape, np.uint8)
     for side in SIDES:
         sleeved = pick(person.regions["top"], skeleton.along_arm(side, np.linspace(0.4, 0.55, 6))).all()
-        on_forearm = pick(person.regions["bottom"], skeleton.along_arm(side, np.linspace(0.7, 1, 12))).mean() > 0.25
-        if sleeved and on_forearm and hand_shows(person, side, "skin") > WHOLE_HAND:
-            ends = np.rint([skeleton.along_arm(side, 0.7), skeleton[f"{side}_wrist"]]).astype(np.int32)
-            cv2.polylines(cuffs, [ends], False, (1,), int(CUFF * skeleton.torso))
+        to_hand = np.linspace(skeleton.along_arm(side, 0.7), skeleton[f"{side}_hand"], 20)
+        if sleeved and hand_shows(person, side, "skin") > WHOLE_HAND:
+            on_arm = to_hand[pick(person.regions["bottom"], to_hand)]
+            cv2.polylines(cuffs, [np.rint(on_arm).astype(np.int32)], False, (1,), int(CUFF * skeleton.torso))
     on_wrists = (cuffs > 0) & person.regions["bottom"]
     return grow(large_pieces(on_wrists, (CUFF * skeleton.torso) ** 2 / 3), 2) & ~person.mask("hair", "other")
 
