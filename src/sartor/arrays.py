@@ -217,8 +217,9 @@ def continued(picture: Array, known: Array, grain: float) -> Array:
         source = 2 * remap(nearest, source, cv2.INTER_NEAREST) - source
         source = cv2.subtract(last, cv2.absdiff(np.abs(source), last))  # and so is one that leaves the picture
     detail = weighted(picture - local_mean(picture, known, grain), known)
-    run_on = spread(picture, known) + weighted(remap(detail, source, cv2.INTER_NEAREST), ~known)
+    run_on = spread(picture, known) + remap(detail, source, cv2.INTER_NEAREST)
     # The detail beside a bright mark is a dark halo, and would be darker than anything that is known.
-    seen = picture[::3, ::3][known[::3, ::3]]
-    darkest = np.quantile(seen, 0.01, axis=0).astype(np.float32) if len(seen) else 0
-    return np.maximum(run_on, darkest, out=run_on, where=~known[..., None])
+    if len(seen := picture[::7, ::7][known[::7, ::7]]):
+        darkest = np.quantile(seen, 0.01, axis=0).astype(run_on.dtype)
+        np.maximum(run_on, np.tile(darkest, (known.shape[1], 1)), out=run_on)
+    return cv2.copyTo(picture.astype(run_on.dtype, copy=False), known.view(np.uint8), run_on)

@@ -157,3 +157,10 @@ def test_lace_shows_skin_but_not_where_it_is_lined(body):
 )
 def test_other_marks_on_a_dark_top_are_no_lace(zone, grey):
     assert not has_lace(black_top(zone, grey))
+
+
+def test_a_white_band_on_a_black_top_is_not_taken_for_light():
+    band = np.abs(PANEL.points[..., 1] - 0.3) < 0.12
+    colour = np.where(band, 0.95, 0.1).astype(np.float32)[..., None].repeat(3, -1)
+    lit = evenly_lit(Panel(PANEL, colour, np.ones(PANEL.shape, np.float32)), np.full(3, 0.1), garment(TEE))
+    assert np.median(lit.colour[band]) == pytest.approx(0.95, abs=0.02)

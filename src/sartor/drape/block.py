@@ -48,7 +48,7 @@ def block_for(
 ) -> "Block":
     own = pattern.own["hem_left"]
     longest = own + LENGTH_STEP * math.ceil(max(max(hems) - own - SAME, 0) / LENGTH_STEP)
-    waist, skirted = max(hems) if styling.tucked else None, min(hems) > SEAT and pattern.kind.flare > 0
+    waist, skirted = max(hems) if styling.tucked else None, min(hems) > SEAT
     cut = density, longest, waist, sleeved, skirted
     if (key := (form, repr(styling), cut)) not in pattern.blocks:
         forget_large_blocks(pattern)

@@ -16,6 +16,7 @@ DRAWS_IN = 0.55  # inward for each unit down, of a dress above that waistband
 SHORTENED = 1.03  # the level at which a top that would hide a new bottom ends
 LOW_WAISTBAND, HIDES_WAISTBAND = 0.92, 1.02  # levels: the lowest that covers the pelvis, and a hem surely over it
 UNDER_HEM = 0.08  # torso lengths that bare legs are painted up inside a bottom that stays on
+OFF_HIPS = 0.025  # torso lengths that trousers stand
 ON_LEGS = 0.04  # torso lengths from the fitted ones
 STRAYS, ANKLE = 0.15, 0.05  # torso lengths: how far a painted leg may lie outside the old clothes, and where that ends
 BORDER, ALIKE = 0.12, 0.07  # torso lengths to each side of one, and colours on a scale of 0 to 1
@@ -52,6 +53,12 @@ class Changing(Wearer):
     def lower_body(self) -> Array:
         """What stays on below the waist."""
         return self.lower & (not self.change.bottom)
+
+    @property
+    def hips(self) -> Array:
+        """The lower body, with the part of it that the old top hid."""
+        hidden = self.old_top & (self.stand_off < OFF_HIPS) & (self.down > self.waist) & self.lower_body.any()
+        return self.lower_body | hidden
 
     @cached_property
     def _tucked(self) -> Array:

@@ -71,7 +71,9 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     hem = np.interp(source[..., 0], SHEET.x, maximum_filter1d(pattern.bottom, 5))
     cloth &= (y < armpit) | (source[..., 1] < hem + 0.01)
     slack = pattern.garment.lies_flat and pattern.garment.collar == "none"
-    cloth = even_hem(even_neckline(opened_neck(cloth, sheet), sheet, tube, slack), sheet, pattern.garment.lies_flat)
+    cloth = even_hem(
+        even_neckline(opened_neck(cloth, sheet), sheet, tube, slack), sheet, not pattern.garment.is_pressed
+    )
     cloth = round_the_neck(whole_shoulders(cloth, sheet, tube) if pattern.sleeves else cloth, sheet, tube, pattern)
     # Seams are closed: the outline's small dents must not open holes in them.
     reach = int(0.03 * density)

@@ -42,12 +42,13 @@ def evenly_lit(panel: Panel, colour: Array, garment: Garment) -> Panel:
         return 1 / (1 + (strongest(np.abs(ratio)) / most) ** 4)
 
     usual = (colour + 0.02).astype(np.float32)
-    unprinted = panel.cover * (same_cloth(np.log(usual / (lit.clip(0) + 0.02)), 2 * UNEVEN_LIGHT) + 0.02)
+    of_cloth = same_cloth(np.log(usual / (lit.clip(0) + 0.02)), 2 * UNEVEN_LIGHT)
+    unprinted = panel.cover * (of_cloth + 0.002)
     ratio = np.log(usual / (local_mean(lit.clip(0), unprinted, 0.08 * density) + 0.02))
     # Without one usual colour, there is no telling light from print.
     alike = same_cloth(np.log(usual / (lit[::4, ::4].clip(0) + 0.02)), UNEVEN_LIGHT)
     plain = np.average(alike, weights=panel.cover[::4, ::4] + 1e-6)
-    ratio *= smoothstep(*PLAIN_SHARE, plain) * 0.9 * same_cloth(ratio, 1.4 * UNEVEN_LIGHT)[..., None]
+    ratio *= smoothstep(*PLAIN_SHARE, plain) * 0.9 * (of_cloth * same_cloth(ratio, 1.4 * UNEVEN_LIGHT))[..., None]
     return replace(panel, colour=lit * np.exp(ratio))
 
 

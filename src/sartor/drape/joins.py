@@ -61,8 +61,9 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     limb, torso, wrist = wearer.limbs[side], wearer.torso, wearer.body.arm(side).wrist
     # A sleeve that showed past the hip had an arm in it, whatever the fitted hip hides.
     past_hip = (wearer.down > wearer.waist) & grow(wearer.person.regions["background"], PAST_HIP * torso)
+    past_hip &= wearer.stances[side] is not Stance.NEAR and not (limb.skin & (limb.along < wrist - SLANT)).any()
     fitted = (limb.fitted & (limb.depth <= wearer.trunk.depth + 1)) | (
-        past_hip & wearer.old_top & grow(limb.fitted, ROUNDING * torso) & grow(wearer.lower, PAST_HIP * torso)
+        past_hip & wearer.old_top & grow(limb.fitted, ROUNDING * torso)
     )
     fitted &= (limb.along < wrist) | grow(shrink(fitted, FINGER * torso), FINGER * torso)
     fitted &= limb.along < max(wrist - SLANT, limb.cuff + 3 * SLANT)  # a bare wrist needs none

@@ -117,11 +117,11 @@ def whole_shoulders(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
     return cloth | ((x > x[over].min() + NOTCH) & (y > ridge - 0.02) & (y < 0.1))
 
 
-def even_hem(cloth: Array, sheet: Sheet, lay_flat: bool = False) -> Array:
+def even_hem(cloth: Array, sheet: Sheet, hung_askew: bool = False) -> Array:
     """Gentle waves are the cloth's own. Tears and spikes are the cut-out's."""
     edge = sheet.origin[1] + row_ends(cloth.T)[1] / sheet.density
     smooth = gaussian_filter1d(median_filter(edge, int(0.22 * sheet.density), mode="reflect"), 0.012 * sheet.density)
-    if lay_flat:  # however it fell, it was cut alike on both sides
+    if hung_askew:  # however it fell, it was cut alike on both sides
         smooth = gaussian_filter1d(np.minimum(smooth, np.interp(-sheet.x, sheet.x, smooth)), FLAT_HEM * sheet.density)
         sides = np.interp(HEM_SIDE, sheet.x, smooth)
         smooth = np.minimum(smooth, sides + FLAT_DIP * np.maximum(1 - np.square(sheet.x / HEM_SIDE), 0))

@@ -19,6 +19,7 @@ from sartor.drape.recut import Recut, recut_panel
 from sartor.drape.sleeves import cuff_distance
 from sartor.drape.tubes import NECK_BASE, seam
 from sartor.drape.tucking import gathered_in_front, tucked_in
+from sartor.kinds import SEAT
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 LEAST_SLEEVE = 0.03  # of the arm; anything shorter is no sleeve
@@ -109,7 +110,10 @@ class _Sewing:
         front = self._hemmed(front, exact)
         front = recut_panel(front, front.sheet.points, replace(recut, lined=self._chest()), self.trimmings)
         # A hem that was asked for stays where it was asked.
-        free = not (exact or self.pattern.kind.has_pockets) and self.styling.front_tuck is None
+        free = (
+            not (exact or self.pattern.kind.has_pockets or min(self.hems.values()) > SEAT)
+            and self.styling.front_tuck is None
+        )
         cloth = caught(self.cloth, hem_levels(front)[1], self.form) if free else self.cloth
         if self.styling.front_tuck is not None:
             cloth = gathered_in_front(cloth, self.skeleton, self.styling.front_tuck)

@@ -16,9 +16,7 @@ REMEMBERED = 3  # as many as there are categories
 class Stage:
     def __init__(self, wearer: Changing) -> None:
         self.wearer, self.light = wearer, estimate_light(wearer)
-        self.form = Form(
-            wearer.body, wearer.person.skeleton, wearer.lower_body, pocket_mouths(wearer), usual_tone(wearer)
-        )
+        self.form = Form(wearer.body, wearer.person.skeleton, wearer.hips, pocket_mouths(wearer), usual_tone(wearer))
         self._fills: Fills | None = None
 
     def fills(self) -> Fills:

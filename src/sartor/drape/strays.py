@@ -23,7 +23,7 @@ from sartor.perception.settling import near_joints
 from sartor.skeleton import SIDES, both_sides
 
 # In torso lengths.
-TRINKET, POUCH, CLUTCH = 0.03, 0.07, 0.11  # square
+TRINKET, HAND, POUCH, CLUTCH = 0.03, 0.055, 0.07, 0.11  # square
 LONGEST_HAIR = 1.0  # below the shoulders
 TOUCH, IN_HAND, IN_GLOVE, STRAP_GAP = 0.025, 0.16, 0.04, 0.15
 OFF_BODY, ARM, CUFF = 0.025, 0.1, 0.13
@@ -73,10 +73,11 @@ def _peeping_past(top: Array, things: Array, share: float) -> Array:
 def _cuffs(person: Person) -> Array:
     """Between a sleeve and its hand there are no trousers, however like them a cuff is."""
     skeleton, cuffs = person.skeleton, np.zeros(person.labels.shape, np.uint8)
+    bare_arms = large_pieces(person.regions["skin"], HAND * skeleton.torso**2)
     for side in SIDES:
         sleeved = pick(person.regions["top"], skeleton.along_arm(side, np.linspace(0.4, 0.55, 6))).all()
         to_hand = np.linspace(skeleton.along_arm(side, 0.7), skeleton[f"{side}_hand"], 20)
-        if sleeved and hand_shows(person, side, "skin") > WHOLE_HAND:
+        if sleeved and not pick(bare_arms, to_hand).any() and hand_shows(person, side, "skin") > WHOLE_HAND:
             on_arm = to_hand[pick(person.regions["bottom"], to_hand)]
             cv2.polylines(cuffs, [np.rint(on_arm).astype(np.int32)], False, (1,), int(CUFF * skeleton.torso))
     on_wrists = (cuffs > 0) & person.regions["bottom"]

@@ -32,6 +32,7 @@ from sartor.drape.hanging import hang_sleeve
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import LEAST_AREA, UNEVEN
 from sartor.drape.sleeves import cuff_distance
+from sartor.drape.stance import Stance
 from sartor.drape.tubes import ARMPIT, NECK_BASE, Tube, ridge_level, seam, sleeve_tube, torso_tube
 from sartor.drape.wearer import Wearer
 from sartor.errors import SartorError
@@ -65,7 +66,7 @@ PRINT_GAP = 0.06  # no part of a print is further than this from its marks
 WEAVE = 0.005  # the coarsest detail that made-up cloth gets
 SEAM_ALLOWANCE, SEAM_SHADE = 0.035, 0.08  # a seam's distance from the edge, and the share of light that it loses
 MOST_TWIST = 0.07  # how far the middle of a neckline may lie from that of the fitted body
-MOSTLY_SEEN = 0.7  # of the other sleeve: one that shows less is made as its mirror image
+MOSTLY_SEEN = 0.82  # of the other sleeve: one that shows less is made as its mirror image
 
 
 @dataclass(frozen=True)
@@ -362,6 +363,8 @@ class _Unposing:
         on_tube, source, facing, along = self._sources(resting, posed, tube)
         limb = wearer.limbs[side]
         behind = wearer.trunk.covered & (wearer.trunk.depth < limb.depth) & (limb.along > 0.2)
+        if wearer.stances[side] in (Stance.FAR, Stance.FAR_ACROSS):  # the front stands out before it
+            behind = grow(wearer.trunk.covered, MOST_LOOSE_SLEEVE * wearer.torso) & (limb.along > 0.1)
         bare = (remap(blur(wearer.person.regions["skin"] & ~hidden, 2.0), source) > 0.5) & (
             along < min(0.2, length - 0.1)
         )
