@@ -9,6 +9,7 @@ from scipy.ndimage import grey_closing
 
 from sartor import Fit, SartorError
 from sartor.arrays import grow, pick
+from sartor.drape.armpits import in_armpit
 from sartor.drape.block import Block
 from sartor.drape.pattern import SHEET, Pattern
 from sartor.fit import NUMBERS, TUCKS, control_of
@@ -237,7 +238,7 @@ def test_a_garment_photo_on_its_side_is_turned_upright(tailor, degrees):
 
 def test_stripes_run_on_under_the_arms(tailor):
     pattern = Pattern(see_garment(tailor._network, read_photo(FOLDER / "breton.jpg", "garment")))
-    assert not pattern.in_armpit(SHEET.points, pattern.colour_at(SHEET.points, SHEET.density)).any()
+    assert not in_armpit(pattern, SHEET.points, pattern.colour_at(SHEET.points, SHEET.density)).any()
 
 
 def test_a_thumbnail_is_dressed(tailor):

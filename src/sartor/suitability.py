@@ -12,7 +12,7 @@ from sartor.perception.person import Person
 MOST_LEAN = 50  # degrees from upright
 LEAST_SHOWN = 0.55  # torso lengths below the shoulders
 LEAST_LEG = 1.15  # the same, for a bottom
-TORSO_PER_SHOULDERS = 1.3
+TORSO_PER_SHOULDERS = 1.45
 SIDE_ON = 0.05  # torso lengths from the middle to a shoulder, within which a person is seen from the side
 # Ordinary garment photos score 0.6 to 1; trees and animals about 0.3.
 LEAST_CONFIDENCE = 0.45

@@ -27,5 +27,5 @@ def test_calls_that_wait_together_share_a_batch_and_get_their_own_answers():
 def test_a_batch_reads_as_its_pictures_do_alone(tailor):
     picture = np.asarray(Image.open(PERSON).resize((168, 224)))
     pictures = [picture, np.roll(picture, 20, 1)]
-    for each, (together,) in zip(pictures, tailor._network.read_all([LAYOUT], pictures), strict=True):
+    for each, together in zip(pictures, tailor._network.read_all(LAYOUT, pictures), strict=True):
         assert together.points["nose"] == pytest.approx(tailor._network.read(LAYOUT, each).points["nose"], abs=0.3)

@@ -13,6 +13,7 @@ from tools.heads.people import People
 from tools.heads.phone import cut_out_all
 from tools.heads.store import write_examples
 from tools.heads.train import train
+from tools.heads.tune import tune
 
 app = typer.Typer(add_completion=False)
 Street = Annotated[Path, typer.Option(help="Clothing Co-Parsing: train/, unlabelled/, labels.json, keypoints.jsonl")]
@@ -56,6 +57,12 @@ def kinds(phone: Phone, weights: Path) -> None:
 def fit(head: str, work: Work, weights: Path, steps: int = 3000, start: Path | None = None) -> None:
     """Train the `person` or `garment` head, from nothing or from the weights in --start."""
     train({layout.name: layout for layout in (PERSON, GARMENT)}[head], work / head, weights, steps, start)
+
+
+@app.command("tune")
+def tune_backbone(street: Street, phone: Phone, work: Work, start: Path, steps: int = 3200) -> None:
+    """From the person head in START, write person.safetensors and tuning.safetensors into --work."""
+    tune(People(street, phone), start, work, steps)
 
 
 app()

@@ -4,19 +4,22 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from scipy.spatial import KDTree
 
-from sartor.arrays import Array, blur, continued, lightness, local_mean, mix, shrink, spread, tiled
+from sartor.arrays import Array, blur, continued, lightness, local_mean, mix, pick, shrink, spread, tiled
 from sartor.figures.fabric import fabric, printed
 from sartor.figures.noise import photographed, plain_backdrop, random_crop
 from sartor.perception.layouts import PERSON
 from sartor.perception.person import REGION
-from sartor.skeleton import SIDE_SIGN
+from sartor.skeleton import SIDE_SIGN, both_sides
 from tools.heads.example import UNKNOWN, Example, moved_points, placement, read_picture, warped
+from tools.heads.puppets import with_arm_moved
 from tools.heads.street import StreetPhoto, training_photos
 
 SHAPE = (448, 336)
 TALL_SHAPE, TALL_TORSO = (602, 252), (125, 175)  # a dress is told from a skirt only by seeing all of it
 CLOSE_TORSO = (135, 235)  # pixels, around the length at which Sartor looks at a person
+LIKE_POSES, RAREST = 20, 0.7  # a pose is as rare as its 20th nearest is far, in torso lengths
 
 
 class People:
@@ -29,6 +32,9 @@ class People:
         # Most street photos show coats. Bare arms and shoulders are drawn more often, as shops show them.
         skin = np.array([self._bareness(photo) for photo in self.labelled])
         self.chances = (skin + skin.mean()) / (2 * skin.sum())
+        arms = np.array([self._arms(photo) for photo in self.photos])
+        self.rarity = np.minimum(KDTree(arms).query(arms, [LIKE_POSES])[0][:, 0], RAREST) ** 4
+        self.hanging = [(photo, side) for photo in self.labelled for side in SIDE_SIGN if self._hangs(photo, side)]
 
     def example(self, rng: np.random.Generator) -> Example:
         choice = rng.random()
@@ -44,6 +50,29 @@ class People:
         photo, torso = self.labelled[rng.integers(len(self.labelled))], rng.uniform(*TALL_TORSO)
         centre = photo.skeleton.at(rng.normal(0, 0.08), TALL_SHAPE[0] / torso / 2 - rng.uniform(0.6, 1.0))
         return self._framed(rng, photo, centre, torso, TALL_SHAPE, rng.normal(0, 3))
+
+    def rare_pose(self, rng: np.random.Generator) -> Example:
+        return self._with_arms(rng, self.photos[rng.choice(len(self.photos), p=self.rarity / self.rarity.sum())])
+
+    def puppet(self, rng: np.random.Generator) -> Example:
+        return self._with_arms(rng, *self.hanging[rng.integers(len(self.hanging))])
+
+    def _with_arms(self, rng: np.random.Generator, photo: StreetPhoto, moved_arm: str | None = None) -> Example:
+        centre = photo.skeleton.at(rng.normal(0, 0.08), rng.normal(0.35, 0.15))
+        return self._framed(rng, photo, centre, rng.uniform(*CLOSE_TORSO), SHAPE, rng.normal(0, 7), moved_arm)
+
+    @staticmethod
+    def _arms(photo: StreetPhoto) -> Array:
+        joints = [photo.skeleton[name] for name in both_sides("shoulder", "elbow", "wrist")]
+        return photo.skeleton.locate(np.array(joints)).ravel()
+
+    @staticmethod
+    def _hangs(photo: StreetPhoto, side: str) -> bool:
+        """Whether this arm hangs in full view, with its hand."""
+        skeleton = photo.skeleton
+        across, down = skeleton.locate(skeleton[f"{side}_wrist"])
+        hangs = SIDE_SIGN[side] * across > 0.25 and down > 0.85
+        return bool(hangs and pick(photo.regions(), skeleton[f"{side}_hand"]) == REGION["skin"])
 
     def _any_labelled(self, rng: np.random.Generator) -> StreetPhoto:
         return self.labelled[rng.choice(len(self.labelled), p=self.chances)]
@@ -72,11 +101,14 @@ class People:
         torso: float,
         shape: tuple[int, int],
         degrees: float,
+        moved_arm: str | None = None,
     ) -> Example:
         matrix = placement(centre, np.array(shape[::-1]) / 2, torso / photo.skeleton.torso, degrees, rng.random() < 0.5)
-        points = moved_points(photo.points, matrix, PERSON.points)
+        points = photo.points
         if photo.labelled:
             picture, regions = self._restyled(rng, photo)
+            if moved_arm:
+                picture, regions, points = with_arm_moved(rng, picture, regions, points, moved_arm)
             picture, regions = warped(picture, matrix, shape, cv2.BORDER_REPLICATE), warped(regions, matrix, shape, 0)
             if rng.random() < (0.5 if shape == SHAPE else 0.2):
                 picture = mix(plain_backdrop(rng, shape), picture, blur(regions > 0, 0.7))
@@ -87,7 +119,9 @@ class People:
             picture = warped(read_picture(photo.path), matrix, shape, cv2.BORDER_REPLICATE)
             regions = np.full(shape, UNKNOWN, np.uint8)
         x, y = matrix @ [*photo.skeleton.at(0, 0.25), 1]
-        return Example(photographed(rng, picture), regions, points, 1, [(x, y, torso)])
+        return Example(
+            photographed(rng, picture), regions, moved_points(points, matrix, PERSON.points), 1, [(x, y, torso)]
+        )
 
     def _real_cloth(self, rng: np.random.Generator, shape: tuple[int, ...], torso: float) -> Array | None:
         """Another person's trousers or top, run on over `shape`: denim says nothing of where it is worn."""

@@ -15,6 +15,17 @@ MOST_CHESTS = 3
 Batch = dict[str, torch.Tensor]
 
 
+def as_tensors(example: Example) -> Batch:
+    chests = [*example.chests, *[(0, 0, 0)] * MOST_CHESTS][:MOST_CHESTS]
+    return {
+        "pixels": torch.from_numpy(example.pixels),
+        "regions": torch.from_numpy(example.regions[::2, ::2].copy()),
+        "points": torch.tensor(example.points, dtype=torch.float32),
+        "kind": torch.tensor(example.kind),
+        "chests": torch.tensor(chests, dtype=torch.float32),
+    }
+
+
 def write_examples(make: Callable[[np.random.Generator], Example], folder: Path, seeds: range) -> None:
     """One file for each seed. Those that exist are kept, so a stopped run goes on."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -23,19 +34,9 @@ def write_examples(make: Callable[[np.random.Generator], Example], folder: Path,
         path = folder / f"{seed:06}.safetensors"
         if path.exists():
             continue
-        example = make(np.random.default_rng(seed))
-        pixels = torch.from_numpy(example.pixels)
+        tensors = as_tensors(make(np.random.default_rng(seed)))
         with torch.inference_mode():
-            features = backbone(pixels[None])[0]
-        chests = [*example.chests, *[(0, 0, 0)] * MOST_CHESTS][:MOST_CHESTS]
-        tensors = {
-            "pixels": pixels,
-            "features": features,
-            "regions": torch.from_numpy(example.regions[::2, ::2].copy()),
-            "points": torch.tensor(example.points, dtype=torch.float32),
-            "kind": torch.tensor(example.kind),
-            "chests": torch.tensor(chests, dtype=torch.float32),
-        }
+            tensors["features"] = backbone(tensors["pixels"][None])[0]
         save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, path.with_suffix(".part"))
         path.with_suffix(".part").replace(path)
 

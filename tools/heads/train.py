@@ -71,6 +71,38 @@ def losses(output: HeadOutput, batch: Batch) -> Tensor:
     )
 
 
+def rate_share(step: int, steps: int) -> float:
+    return min(step / WARM_UP, 0.5 + math.cos(math.pi * step / steps) / 2)
+
+
+def save_weights(model: torch.nn.Module, path: Path) -> None:
+    """In half precision, but for the variances, which would overflow it."""
+    weights = {name: value if "running_var" in name else value.half() for name, value in model.state_dict().items()}
+    save_file({name: value.contiguous() for name, value in weights.items()}, path)
+
+
+class Progress:
+    """A run's checkpoint, which is loaded if it exists, and its losses since."""
+
+    def __init__(self, path: Path, model: torch.nn.Module, optimiser: torch.optim.Optimizer) -> None:
+        self.path, self.model, self.optimiser = path, model, optimiser
+        self.done, self.losses = 0, torch.zeros(4)
+        if path.exists():
+            self.done, model_state, optimiser_state = torch.load(path)
+            model.load_state_dict(model_state)
+            optimiser.load_state_dict(optimiser_state)
+
+    def count(self, losses: Tensor) -> None:
+        self.losses += losses.detach()
+
+    def save(self, step: int) -> None:
+        means = self.losses / (step - self.done)
+        print(f"step {step}: regions, points, chests, kind {means.numpy().round(3)}", flush=True)
+        self.done, self.losses = step, torch.zeros(4)
+        torch.save((step, self.model.state_dict(), self.optimiser.state_dict()), self.path.with_suffix(".part"))
+        self.path.with_suffix(".part").replace(self.path)
+
+
 def _batch(folders: list[list[Path]], rng: random.Random) -> Batch:
     return read_batch(rng.sample(rng.choices(folders, [len(paths) ** 0.5 for paths in folders])[0], BATCH))
 
@@ -82,17 +114,12 @@ def train(layout: HeadLayout, examples: Path, weights: Path, steps: int, start: 
     if start:
         head.load_state_dict(load_file(start))
     optimiser = torch.optim.AdamW(head.parameters(), PEAK_RATE, (0.9, 0.98), weight_decay=0.05, fused=True)
-    checkpoint, done = examples.with_suffix(f".{steps}.checkpoint"), 0
-    if checkpoint.exists():
-        done, head_state, optimiser_state = torch.load(checkpoint)
-        head.load_state_dict(head_state)
-        optimiser.load_state_dict(optimiser_state)
+    progress = Progress(examples.with_suffix(f".{steps}.checkpoint"), head, optimiser)
 
     # The examples in one folder have one shape, and so can share a batch.
     folders = [sorted(folder.glob("*.safetensors")) for folder in (examples, *sorted(examples.glob("*/")))]
-    recent = torch.zeros(4)
-    for step in range(done + 1, steps + 1):
-        optimiser.param_groups[0]["lr"] = PEAK_RATE * min(step / WARM_UP, 0.5 + math.cos(math.pi * step / steps) / 2)
+    for step in range(progress.done + 1, steps + 1):
+        optimiser.param_groups[0]["lr"] = PEAK_RATE * rate_share(step, steps)
         batch = _batch(folders, random.Random(step))
         with torch.autocast("cpu", torch.bfloat16):
             output = head(batch["pixels"], batch["features"])
@@ -101,10 +128,7 @@ def train(layout: HeadLayout, examples: Path, weights: Path, steps: int, start: 
         parts.sum().backward()
         torch.nn.utils.clip_grad_norm_(head.parameters(), 3.0)
         optimiser.step()
-        recent += parts.detach() / SAVE_EVERY
+        progress.count(parts)
         if step % SAVE_EVERY == 0 or step == steps:
-            print(f"step {step}: regions, points, chests, kind {recent.numpy().round(3)}", flush=True)
-            recent.zero_()
-            torch.save((step, head.state_dict(), optimiser.state_dict()), checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
-            save_file({name: value.half().contiguous() for name, value in head.state_dict().items()}, weights)
+            progress.save(step)
+            save_weights(head, weights)

@@ -81,7 +81,7 @@ def out_of_shade(colour: Array, clean: Array, sheet: Sheet, usual: Array) -> Arr
     )[:, None]
     # A print is darker in some places and lighter in others, where a shadow only deepens toward the trunk.
     is_plain = (strongest(np.abs(colour[clean][::7] - usual)) < PLAIN).sum() > MOSTLY_PLAIN * clean.sum() / 7
-    lack = lack if is_plain else np.minimum.accumulate(lack, 1)
+    lack = lack if is_plain else np.minimum.accumulate(lack.min(-1, keepdims=True).repeat(3, -1), 1)
     return (colour + FLOOR) * np.exp(resize(lack.astype(np.float32), sheet.shape)) - FLOOR
 
 

@@ -40,6 +40,10 @@ def neck_of(wearer: Changing) -> Neck:
         miss, edge = seen - fitted, np.column_stack([seen, y])
         free = real.any(1) & ~pick(cloth, edge) & (np.abs(miss) < MOST_MISS * torso)
         free = np.flatnonzero(binary_opening(free, np.ones(int(LAST_SEEN * torso / 2) + 1)))
+        if not len(free):  # under a polo neck, it runs on from the last of it that shows
+            free = np.flatnonzero(
+                real.any(1) & ~pick(grow(wearer.old_top, 2), edge) & (np.abs(miss) < MOST_MISS * torso)
+            )
         last = free[-1] if len(free) else int(y[real.any(1)][0])
         shift = np.median(miss[free[free >= last - LAST_SEEN * torso]]) if len(free) else 0.0
         side = fitted + shift * smoothstep(last + EASES_OVER * torso, last, y)

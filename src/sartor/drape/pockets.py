@@ -6,6 +6,7 @@ import numpy as np
 from scipy.ndimage import map_coordinates
 
 from sartor.arrays import Array, grow, pick, pixel_grid, smoothstep
+from sartor.body.lost_joints import GUESSED
 from sartor.drape.cloth import Cloth
 from sartor.drape.form import Form
 from sartor.drape.relaxing import thread_lengths
@@ -36,6 +37,8 @@ def pocket_mouths(wearer: Wearer) -> tuple[Array, ...]:
         wrist, forearm = skeleton[f"{side}_wrist"], skeleton[f"{side}_wrist"] - skeleton[f"{side}_elbow"]
         hand = np.argwhere(limb.skin & (limb.along > wearer.body.arm(side).wrist - 0.1))[:, ::-1]
         if wearer.stances[side] is Stance.BEHIND or len(hand) < 30 or forearm[1] < 0.15 * wearer.torso:
+            continue
+        if wearer.person.confidence[f"{side}_wrist"] <= GUESSED:  # it is as likely behind the back
             continue
         way = forearm / np.linalg.norm(forearm)
         reach = (hand - wrist) @ way / wearer.torso

@@ -9,6 +9,7 @@ from sartor.arrays import Array, blur, connected_to, extended, grow, large_piece
 from sartor.errors import SartorError
 from sartor.images import Photo
 from sartor.kinds import KINDS
+from sartor.perception.backbone import PATCH
 from sartor.perception.edges import sharpened
 from sartor.perception.kinds import collar_of, kind_of
 from sartor.perception.layouts import GARMENT, PERSON
@@ -17,6 +18,7 @@ from sartor.skeleton import SIDE_SIGN, SIDES, both_sides
 from sartor.view import View
 
 SIDE = 392  # pixels: the square in which the head reads a garment
+GLANCE = 308 * 238  # pixels, in which it is seen whether somebody wears it
 MARGIN = 0.06  # of the garment's longer side
 WORKING_SIDE = 900  # pixels, at the most
 TEXTURE_SIDE = 3000  # pixels, at the most
@@ -69,6 +71,7 @@ def see_garment(network: Network, photo: Photo, named: str | None = None) -> Gar
 
     A phone that points at the floor cannot tell which way is up, so a doubtful photo is tried turned too.
     """
+    _check_unworn(network, photo)
     garment = _see_upright(network, photo, named)
     if garment.confidence > DOUBTFUL or garment.category == "bottom":
         return garment
@@ -82,6 +85,13 @@ def see_garment(network: Network, photo: Photo, named: str | None = None) -> Gar
         if scores[best] > max(scores[0] + SURER, DOUBTFUL)
         else garment
     )
+
+
+def _check_unworn(network: Network, photo: Photo) -> None:
+    shape = photo.pixels.shape
+    reading = network.read(PERSON, _shown(photo, View.whole(shape, np.sqrt(GLANCE / (shape[0] * shape[1])), PATCH)))
+    if reading.kinds["somebody"] > SURE and reading.regions[..., PERSON.regions.index("skin")].mean() > WORN_SKIN:
+        raise WornGarmentError(f"{photo.name} shows a garment on a person; use a photo of the garment alone.")
 
 
 def _turned(photo: Photo, quarters: int) -> Photo:
@@ -250,9 +260,7 @@ def _read(network: Network, photo: Photo, box: View) -> tuple[Reading, View]:
     view = View.around(box.corners, photo.pixels.shape, SIDE / max(box.full_shape), 4)
     top, left = ((SIDE - side) // 2 for side in view.shape)
     square = cv2.copyMakeBorder(_shown(photo, view), top, top, left, left, cv2.BORDER_REPLICATE)
-    reading, as_person = network.read_with([GARMENT, PERSON], square)
-    if as_person.kinds["somebody"] > 0.9 and as_person.regions[..., PERSON.regions.index("skin")].mean() > WORN_SKIN:
-        raise WornGarmentError(f"{photo.name} shows a garment on a person; use a photo of the garment alone.")
+    reading = network.read(GARMENT, square)
     regions = reading.regions[top // 2 : (SIDE - top) // 2, left // 2 : (SIDE - left) // 2]
     points = {name: point - [left, top, 0, 0] for name, point in reading.points.items()}
     return replace(reading, regions=regions, points=points), view

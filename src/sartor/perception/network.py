@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from importlib.resources import files
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -14,6 +15,9 @@ from sartor.perception.backbone import PATCH, Backbone
 from sartor.perception.batching import Batcher
 from sartor.perception.head import Head, HeadLayout, HeadOutput
 from sartor.perception.layouts import GARMENT, PERSON
+from sartor.perception.tuning import Tuning
+
+Model = TypeVar("Model", bound=torch.nn.Module)
 
 
 @dataclass(frozen=True)
@@ -32,29 +36,30 @@ class Network:
         self.device, self._batcher = chosen_device(device), Batcher()
         precision = fast_precision(self.device)
         head_by_head = precision == torch.bfloat16 and not torch.cpu.get_capabilities().get("amx_bf16")
-        self.backbone = Backbone(head_by_head).to(self.device, precision)
-        self.heads = {layout: Head(layout).eval().to(self.device) for layout in (PERSON, GARMENT)}
-        for layout, head in self.heads.items():
-            head.load_state_dict(load((files("sartor") / f"assets/{layout.name}.safetensors").read_bytes()))
+        backbone = Backbone(head_by_head)
+        tuned = _shipped(Tuning(backbone), "tuning").applied_to(backbone)
+        self.backbones = {PERSON: tuned.to(self.device, precision), GARMENT: backbone.to(self.device, precision)}
+        self.heads = {layout: _shipped(Head(layout), layout.name).to(self.device) for layout in self.backbones}
 
     def read(self, layout: HeadLayout, picture: Array) -> Reading:
-        return self.read_with([layout], picture)[0]
-
-    def read_with(self, layouts: list[HeadLayout], picture: Array) -> list[Reading]:
-        """Several heads on one backbone pass. `picture` is uint8 RGB, with sides divisible by the backbone's patch.
+        """`picture` is uint8 RGB, with sides divisible by the backbone's patch.
 
         On a GPU, pictures of one shape that several threads bring at once are read as one batch.
         """
         if self.device == "cpu":
-            return self.read_all(layouts, [picture])[0]
-        return self._batcher.run((*layouts, picture.shape), partial(self.read_all, layouts), picture)
+            return self.read_all(layout, [picture])[0]
+        return self._batcher.run((layout, picture.shape), partial(self.read_all, layout), picture)
 
     @torch.inference_mode()
-    def read_all(self, layouts: list[HeadLayout], pictures: list[Array]) -> list[list[Reading]]:
+    def read_all(self, layout: HeadLayout, pictures: list[Array]) -> list[Reading]:
         pixels = torch.tensor(np.stack(pictures), device=self.device)
-        features = self.backbone(pixels).float()
-        readings = [_readings(layout, self.heads[layout](pixels, features), features) for layout in layouts]
-        return [list(each) for each in zip(*readings, strict=True)]
+        features = self.backbones[layout](pixels).float()
+        return _readings(layout, self.heads[layout](pixels, features), features)
+
+
+def _shipped(model: Model, name: str) -> Model:
+    model.load_state_dict(load((files("sartor") / f"assets/{name}.safetensors").read_bytes()))
+    return model.eval()
 
 
 def _readings(layout: HeadLayout, output: HeadOutput, features: torch.Tensor) -> list[Reading]:

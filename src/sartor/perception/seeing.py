@@ -11,7 +11,7 @@ from sartor.perception.head import CELL
 from sartor.perception.layouts import HIP_RISE, PERSON
 from sartor.perception.network import Network, Reading
 from sartor.perception.person import AROUND_CHEST, EDGE_REACH, WORKING_TORSO, Person, check_large_enough, chosen, nobody
-from sartor.perception.settling import settled, without_false_hair
+from sartor.perception.settling import settled, with_midriff_whole, without_false_hair
 from sartor.skeleton import SIDE_SIGN, Skeleton, both_sides
 from sartor.view import View
 
@@ -44,7 +44,8 @@ def see_person(network: Network, photo: Photo, index: int | None = None) -> Pers
     view = View.around(view.corners, photo.pixels.shape, min(WORKING_TORSO / torso, 1))
     picture = view.of(photo.pixels).astype(np.float32) / 255
     skeleton = skeleton.moved(view.from_photo)
-    chances = sharpened(picture, without_false_hair(picture, chances, skeleton), EDGE_REACH * skeleton.torso)
+    chances = with_midriff_whole(picture, without_false_hair(picture, chances, skeleton), skeleton)
+    chances = sharpened(picture, chances, EDGE_REACH * skeleton.torso)
     depths, confidence = ({name: float(point[part]) for name, point in reading.points.items()} for part in (2, 3))
     return Person(view, picture, chances, skeleton, depths, confidence)
 

@@ -15,11 +15,13 @@ from sartor.arrays import (
     smoothstep,
 )
 from sartor.perception.edges import colour_shares
-from sartor.perception.person import REGION
+from sartor.perception.person import CLOTHES, REGION
 from sartor.skeleton import SIDES, Skeleton, both_sides
 
 HIGHEST_WAIST = (0.5, 0.42)  # torso lengths below the shoulders: from possible to impossible
 FALSE_HAIR = (10, 30)  # how many times commoner a colour is on the top than on the head
+FALSE_CLOTH = (4, 12)  # how many times commoner a colour is on the skin than on the clothes
+MIDRIFF, MAYBE_SKIN = (0.5, 1.0), 0.04  # torso lengths below the shoulders, and a chance
 LEAST_BODICE = 0.1  # of the chest: a dress of which less shows there is taken for a skirt
 HIPS = (0.45, 1.6)  # torso lengths to each side, and down
 SCRAP, BAG = 0.012, 0.08  # square torso lengths
@@ -39,6 +41,24 @@ def without_false_hair(picture: Array, chances: Array, skeleton: Skeleton) -> Ar
     moved = hair[locks] * smoothstep(*FALSE_HAIR, of_cloth / (of_hair + 2e-4))
     chances[locks, REGION["hair"]] -= moved
     chances[locks, REGION["top" if chances[..., REGION["top"]].any() else "dress"]] += moved
+    return chances
+
+
+def with_midriff_whole(picture: Array, chances: Array, skeleton: Skeleton) -> Array:
+    """Few of the photos that the head learned from show one. It has the skin's colours, and not the clothes'."""
+    small = resize(picture, chances.shape)
+    across, down = skeleton.moved(lambda point: point * len(chances) / len(picture)).grid(chances.shape)
+    worn = [REGION[name] for name in CLOTHES]
+    skin, cloth = chances[..., REGION["skin"]], chances[..., worn].sum(-1)
+    waist = (np.abs(across) < HIPS[0]) & (down > MIDRIFF[0]) & (down < MIDRIFF[1])
+    if not (doubted := waist & (skin > MAYBE_SKIN) & (cloth > MAYBE_SKIN)).any():
+        return chances
+    guides = np.dstack([skin > 0.8, (cloth > 0.9) & ~waist])
+    of_skin, of_cloth = colour_shares(small, guides, np.argwhere(doubted)).T
+    share = smoothstep(*FALSE_CLOTH, of_skin / (of_cloth + 2e-4))
+    chances[doubted, REGION["skin"]] += cloth[doubted] * share
+    for region in worn:
+        chances[doubted, region] *= 1 - share
     return chances
 
 
