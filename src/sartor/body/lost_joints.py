@@ -146,8 +146,9 @@ def _folded(person: Person, side: str) -> Guesses:
     skeleton, other = person.skeleton, other_side(side)
     elbow, far = skeleton[f"{side}_elbow"], skeleton[f"{other}_elbow"]
     guesses: Guesses = {}
-    if person.confidence[f"{side}_elbow"] < SURE:
-        elbow = skeleton.at(*skeleton.locate(far) * [-1, 1])
+    mirrored = skeleton.at(*skeleton.locate(far) * [-1, 1])
+    if person.confidence[f"{side}_elbow"] < SURE and not pick(person.regions["background"], mirrored):
+        elbow = mirrored
         guesses[f"{side}_elbow"] = elbow, person.depths[f"{other}_elbow"]
     depth = person.depths[f"{other}_wrist"]
     if person.confidence[f"{other}_wrist"] < SURE:

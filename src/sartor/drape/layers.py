@@ -56,7 +56,7 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
         join,
     )
 
-    fill = mix(_hidden(wearer, fills, arms, layout), fills.background, blur(grow(slivers, 2), 0.8))
+    fill = mix(_hidden(wearer, fills, arms, layout, min(hems.values())), fills.background, blur(grow(slivers, 2), 0.8))
     fill = mix(fill, GUSSET_SHADE * layout.colour if all(cuffs.values()) else fills.skin, blur(gussets, 0.8))
     fill = mix(fill, GUSSET_SHADE * layout.colour, blur(collar, 0.8))
     # The edges of what is kept lose the tint of what was behind them.
@@ -78,12 +78,15 @@ def _legs_inside(wearer: Changing, hems: dict[str, float]) -> Array:
     return (wearer.shown_legs | wearer.person.regions["shoes"]) & above & wearer.change.bottom
 
 
-def _hidden(wearer: Changing, fills: Fills, arms: Arms, layout: Layout) -> Array:
+def _hidden(wearer: Changing, fills: Fills, arms: Arms, layout: Layout, hem: float) -> Array:
     """What was behind the old clothes, from the back to the front."""
     fill = fills.body
     if wearer.change.bottom:
         lined = underneath.seat(wearer) | underneath.chest(wearer)
         fill = mix(fill, GUSSET_SHADE * layout.colour, blur(lined, 0.7))
+    else:  # a skirt that was made up is no wider than the top that hangs over it
+        beside = (wearer.stand_off > SLIVER) & (wearer.down > wearer.waist - UNDER_HEM) & (wearer.down < 1 + hem)
+        fill = mix(fill, fills.background, blur(beside & ~grow(wearer.lower_body, ARMHOLE_GAP * wearer.torso), 1))
     return mix(fill, fills.skin, arms.shown)
 
 

@@ -78,7 +78,9 @@ def _cuffs(person: Person) -> Array:
         sleeved = pick(person.regions["top"], skeleton.along_arm(side, np.linspace(0.4, 0.55, 6))).all()
         to_hand = np.linspace(skeleton.along_arm(side, 0.7), skeleton[f"{side}_hand"], 20)
         if sleeved and not pick(bare_arms, to_hand).any() and hand_shows(person, side, "skin") > WHOLE_HAND:
-            on_arm = to_hand[pick(person.regions["bottom"], to_hand)]
+            # Where the sleeve shows again, the arm only passed behind the hip.
+            past_sleeve = pick(person.regions["top"], to_hand)[::-1].cumsum()[::-1] == 0
+            on_arm = to_hand[pick(person.regions["bottom"], to_hand) & past_sleeve]
             cv2.polylines(cuffs, [np.rint(on_arm).astype(np.int32)], False, (1,), int(CUFF * skeleton.torso))
     on_wrists = (cuffs > 0) & person.regions["bottom"]
     return grow(large_pieces(on_wrists, (CUFF * skeleton.torso) ** 2 / 3), 2) & ~person.mask("hair", "other")
