@@ -147,6 +147,13 @@ def bridged(mask: Array, pixels: float) -> Array:
     return shrink(grow(mask, pixels), pixels) | mask
 
 
+def convex(mask: Array) -> Array:
+    hull = np.zeros(mask.shape, np.uint8)
+    if mask.any():
+        cv2.fillConvexPoly(hull, cv2.convexHull(cv2.findNonZero(mask.view(np.uint8))), (1,))
+    return hull > 0
+
+
 def numbered_pieces(mask: Array) -> Array:
     return cv2.connectedComponents(mask.astype(np.uint8))[1]
 

@@ -87,3 +87,8 @@ def test_an_arm_loses_the_colour_that_a_yellow_top_threw_on_it(tailor):
 def test_a_halter_top_leaves_the_trousers_on(tailor):
     halter = PEOPLE.with_name("cloth") / "04825_00.jpg"
     assert tailor.try_on(PEOPLE / "01216_00.jpg", halter, measured=False).category == "top"
+
+
+def test_a_bare_arm_behind_the_back_does_not_take_the_other_for_its_hand(tailor):
+    _, seen, joints = dressed(tailor, "01169")
+    assert pick(seen.regions["top"], joints.at(*np.meshgrid(np.linspace(-0.2, 0.2, 20), [0.5, 0.6, 0.7]))).all()

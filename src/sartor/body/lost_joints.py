@@ -18,7 +18,7 @@ UNSEEN = 0.12  # the share of a hand that shows
 LONGEST_FOREARM = 0.9
 WIDEST_ELBOW, ELBOW_RADIUS = 0.48, 0.05
 BY_ELBOW, BY_HAND = 0.25, 0.27
-HAND_RADIUS = 0.05
+HAND_RADIUS, SLANTS_IN = 0.05, 0.08
 ONE_HAND, TO_HAND = 0.2, 0.72  # between two joints on the same hand, and from an elbow to its hand
 FINGERS, HAND_AREA = 0.003, (0.008, 0.06)  # square
 FOLDED_LEVELS = (0.3, 0.85)
@@ -83,7 +83,9 @@ def _is_borrowed(person: Person, side: str) -> bool:
 def _to_spare_hand(person: Person, side: str) -> Guesses:
     """An arm with no hand of its own takes a piece of skin that is near where it ends, or else within its reach."""
     skeleton, torso, borrowed = person.skeleton, person.skeleton.torso, _is_borrowed(person, side)
-    if hand_shows(person, side, "skin") > UNSEEN and not borrowed:
+    # Nothing hides the way from a bare elbow to its hand but the back.
+    bare = pick(person.regions["skin"], skeleton.along_arm(side, np.linspace(0.4, 0.55, 6))).mean() > 0.5
+    if bare or (hand_shows(person, side, "skin") > UNSEEN and not borrowed):
         return {}
     _, _, sizes, middles = cv2.connectedComponentsWithStats(person.regions["skin"].view(np.uint8))
     elbow, hand, other = skeleton[f"{side}_elbow"], skeleton[f"{side}_hand"], skeleton[f"{other_side(side)}_hand"]
@@ -139,6 +141,14 @@ def _behind(person: Person, side: str) -> Guesses:
     outward = np.arange(0, WIDEST_ELBOW, 0.01)
     figure = ~pick(person.regions["background"], skeleton.at(sign * outward, down))
     places[elbow] = max(across, outward[figure].max(initial=0) - ELBOW_RADIUS), down, depth
+    # A forearm that is seen to slant in from there goes behind the hip where it meets it.
+    wrist, hand = f"{side}_wrist", f"{side}_hand"
+    out, level = skeleton.locate(skeleton[wrist]) * [sign, 1]
+    if person.confidence[wrist] >= SURE and places[wrist][0] < out < across - SLANTS_IN and level > down:
+        places[wrist], places[hand] = (
+            (out, level, places[wrist][2]),
+            (out - SLANTS_IN, level + SLANTS_IN, places[hand][2]),
+        )
     return {name: (skeleton.at(sign * across, down), depth) for name, (across, down, depth) in places.items()}
 
 

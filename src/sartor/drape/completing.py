@@ -7,6 +7,7 @@ from sartor.arrays import (
     Array,
     blur,
     continued,
+    convex,
     distance_to,
     extended,
     grow,
@@ -82,6 +83,7 @@ def _drawn(wearer: Changing, light: Light) -> tuple[Array, Array]:
     if not _hides_hips(wearer):
         known = shrink(wearer.lower_body, INSET * torso) & ~grow(wearer.old_top, DEEP_SHADOW * torso)
         outline = wearer.lower_body | (wearer.trunk.covered & grow(wearer.lower_body, BELOW_BAND * torso))
+        outline |= convex(wearer.lower_body & (wearer.down < 1 + 1.5 * SEAT)) & wearer.old_top  # behind a sleeve
         return continued(wearer.person.picture, known, CREASE * torso), matte(outline)
     colour, cover = _piece(wearer, worn[-1], light, is_outermost=True)
     for legwear in worn[:-1]:

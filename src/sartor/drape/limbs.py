@@ -108,6 +108,7 @@ def _with_whole_hands(limbs: dict[str, Limb], person: Person, body: Body) -> dic
     skeleton, skin = person.skeleton, person.regions["skin"]
     on_arms = connected_to(skin, limbs["left"].skin | limbs["right"].skin)
     hands = on_arms & ~large_pieces(skin, LARGEST_HAND * skeleton.torso**2)
+    hands &= ~connected_to(hands, skeleton.grid(skin.shape)[1] < 0)  # a shoulder that hair cuts off
     pieces, grid, limbs = numbered_pieces(hands), pixel_grid(skin.shape), dict(limbs)
     for piece in (pieces == number for number in range(1, pieces.max() + 1)):
         owner = min(SIDES, key=lambda side: np.linalg.norm(grid[piece].mean(0) - skeleton[f"{side}_hand"]))

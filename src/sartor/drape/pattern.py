@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
 
-import cv2
 import numpy as np
 from cachetools import LRUCache
 from scipy.ndimage import gaussian_filter1d, median_filter
@@ -12,6 +11,7 @@ from scipy.ndimage import gaussian_filter1d, median_filter
 from sartor.arrays import (
     Array,
     blur,
+    convex,
     grow,
     large_pieces,
     lightness,
@@ -57,7 +57,8 @@ USUAL_HEM, HEM_DOUBT = 0.1, 0.45  # and the share that is made up of what a flat
 SAME_SHOULDER = 0.5  # a strap that sits a little further in changes the cover this much
 LEAST_AREA = 0.1  # square torso lengths
 LEAST_SLEEVE_AREA = 0.008  # square torso lengths
-DEEPEST_HEM = 0.15  # torso lengths that the middle of a hem may dip
+GUSSET = (0.15, 0.12)  # torso lengths from the middle, and how far a hem dips within them
+BRIEFS = 0.12  # torso lengths: the height of a bodysuit's, at the side
 UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
 RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the shoulder goes over it
 INSET = 0.008  # torso lengths: a seam is taken this far inside the photo's outline, where no backdrop shows
@@ -166,13 +167,7 @@ class Pattern(Cutout):
     @cached_property
     def _trunk(self) -> Array:
         """The front's convex hull, below the armpits."""
-        below, hull = (
-            self._mask("front") & (SHEET.y[:, None] > self.armpit_level - 0.1),
-            np.zeros(SHEET.shape, np.uint8),
-        )
-        if below.any():
-            cv2.fillConvexPoly(hull, cv2.convexHull(cv2.findNonZero(below.view(np.uint8))), (1,))
-        return hull > 0
+        return convex(self._mask("front") & (SHEET.y[:, None] > self.armpit_level - 0.1))
 
     @cached_property
     def folded(self) -> list[str]:
@@ -193,10 +188,14 @@ class Pattern(Cutout):
 
     @cached_property
     def bottom(self) -> Array:
-        edge = SHEET.origin[1] + row_ends(self.front.T)[1] / SHEET.density
-        # What hangs far below the sides, as a bodysuit's gusset does, goes inside the trousers.
-        sides = float(np.mean(np.interp([-0.22, 0.22], SHEET.x, edge)))
-        return np.minimum(edge, max(sides, 0)) if edge.max() > sides + DEEPEST_HEM else edge
+        edge, lowest = (
+            SHEET.origin[1] + row_ends(cloth.T)[1] / SHEET.density
+            for cloth in (self.front, self._mask("front", "inside"))
+        )
+        # What hangs to a narrow point is a bodysuit's gusset, and its briefs go inside the trousers.
+        left, middle, right = np.interp([-GUSSET[0], 0, GUSSET[0]], SHEET.x, lowest)
+        sides = float(np.mean(np.interp([-HIP, HIP], SHEET.x, edge)))
+        return np.minimum(edge, max(sides - BRIEFS, 0)) if middle - max(left, right) > GUSSET[1] else edge
 
     @cached_property
     def armpit_level(self) -> float:

@@ -30,7 +30,7 @@ OFF_BODY, ARM, CUFF = 0.025, 0.1, 0.13
 WHOLE_HAND = 0.55  # of it shows
 COAT_OPENING = (0.17, 1.9)  # to each side, and as far down
 PARTLY, WHOLLY = 0.35, 0.85  # of a thing's border, that the top makes
-COAT_COLOUR = 5  # how many times commoner a colour is above the waist than on the hips and legs
+COAT_COLOUR, SLEEVE_COLOUR = 5, 2  # how many times commoner a colour is on the top than on the hips and legs
 
 
 def with_strays_joined(person: Person, body: Array) -> Person:
@@ -72,18 +72,29 @@ def _peeping_past(top: Array, things: Array, share: float) -> Array:
 
 def _cuffs(person: Person) -> Array:
     """Between a sleeve and its hand there are no trousers, however like them a cuff is."""
-    skeleton, cuffs = person.skeleton, np.zeros(person.labels.shape, np.uint8)
+    skeleton, (cuffs, doubted) = person.skeleton, np.zeros((2, *person.labels.shape), np.uint8)
     bare_arms = large_pieces(person.regions["skin"], HAND * skeleton.torso**2)
     for side in SIDES:
         sleeved = pick(person.regions["top"], skeleton.along_arm(side, np.linspace(0.4, 0.55, 6))).all()
         to_hand = np.linspace(skeleton.along_arm(side, 0.7), skeleton[f"{side}_hand"], 20)
         if sleeved and not pick(bare_arms, to_hand).any() and hand_shows(person, side, "skin") > WHOLE_HAND:
-            # Where the sleeve shows again, the arm only passed behind the hip.
+            # Where the sleeve shows again, the arm may only have passed behind the hip.
+            below = pick(person.regions["bottom"], to_hand)
             past_sleeve = pick(person.regions["top"], to_hand)[::-1].cumsum()[::-1] == 0
-            on_arm = to_hand[pick(person.regions["bottom"], to_hand) & past_sleeve]
-            cv2.polylines(cuffs, [np.rint(on_arm).astype(np.int32)], False, (1,), int(CUFF * skeleton.torso))
+            for drawn, points in ((cuffs, to_hand[below & past_sleeve]), (doubted, to_hand[below])):
+                cv2.polylines(drawn, [np.rint(points).astype(np.int32)], False, (1,), int(CUFF * skeleton.torso))
     on_wrists = (cuffs > 0) & person.regions["bottom"]
-    return grow(large_pieces(on_wrists, (CUFF * skeleton.torso) ** 2 / 3), 2) & ~person.mask("hair", "other")
+    if (maybe := (doubted > 0) & person.regions["bottom"]).any():
+        on_wrists |= _like_top(person, maybe, person.regions["top"], person.regions["bottom"] & ~maybe, SLEEVE_COLOUR)
+    return grow(large_pieces(on_wrists, (CUFF * skeleton.torso) ** 2 / 6), 2) & ~person.mask("hair", "other")
+
+
+def _like_top(person: Person, doubted: Array, top: Array, bottom: Array, times: float) -> Array:
+    """The part of `doubted` whose colours are so many `times` commoner on the `top` than on the `bottom`."""
+    of_top, of_bottom = colour_shares(person.picture, np.dstack([top, bottom]), np.argwhere(doubted)).T
+    like_top = np.zeros_like(doubted)
+    like_top[doubted] = of_top > times * (of_bottom + 2e-4)
+    return doubted & (local_mean(like_top, doubted, TOUCH * person.skeleton.torso / 2) > 0.6)
 
 
 def _coat_tails(person: Person, body: Array) -> Array:
@@ -95,9 +106,6 @@ def _coat_tails(person: Person, body: Array) -> Array:
     tails = below & ~grow(body, OFF_BODY * torso)
     if worn.sum() < POUCH * torso**2 or not tails.any():
         return np.zeros_like(body)
-    of_top, of_skirt = colour_shares(person.picture, np.dstack([above, worn]), np.argwhere(below)).T
-    like_top = np.zeros_like(body)
-    like_top[below] = of_top > COAT_COLOUR * (of_skirt + 2e-4)
-    like_top = below & (local_mean(like_top, below, TOUCH * torso / 2) > 0.6) & ~worn
+    like_top = _like_top(person, below, above, worn, COAT_COLOUR) & ~worn
     like_top = connected_to(like_top, tails) & connected_to(like_top, grow(above | person.regions["top"], 2))
     return grow(like_top, 2) & ~person.mask("hair", "other")

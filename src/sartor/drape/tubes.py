@@ -299,7 +299,9 @@ def seam_lead(places: Array) -> Array:
     """How far before the torso's cloth each point of a sleeve is drawn, so that the seam is one clean line."""
     across, along = np.moveaxis(places, -1, 0)
     end = min(0.36, along[-1].mean() - 0.08)  # a short sleeve's hem shows whole
-    armpit = smoothstep(-0.2, -0.9, across / SLEEVE_HALF_WIDTH) * smoothstep(end, end - 0.14, along)
-    lead = SEAM_LEAD * (1 - 3 * armpit)
+    # The underside of the cap stays in the armpit, behind an arm that reaches across.
+    on_cap = smoothstep(UNDERLAP_ROWS + CAP_ROWS + 1, UNDERLAP_ROWS + CAP_ROWS - 3, np.arange(len(places)))[:, None]
+    inner = smoothstep(-0.2, -0.9, across / SLEEVE_HALF_WIDTH)
+    lead = SEAM_LEAD * (1 - 3 * inner * smoothstep(end, end - 0.14, along) - 4 * inner**3 * on_cap)
     lead[:UNDERLAP_ROWS] = -3 * SEAM_LEAD
     return lead

@@ -1,6 +1,7 @@
 """Take a garment off the person in its photo: the drape run backward, which gives a product photo."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d, median_filter
@@ -51,6 +52,8 @@ MOST_LOOSE = {"top": 0.12, "dress": 0.3}
 MOST_LOOSE_SLEEVE = 0.06
 SHADOW_RIM = 0.03  # round an arm or hair, where the cloth is in their shadow
 STRAP, SHOULDER_TOP = 0.02, -0.08  # the width of a thin one, and the level up to which it is sought
+STRAP_FEET = np.array([0, 0.02, -0.02, 0.04, 0.06])  # from the cloth's highest point
+BARE_SHOULDER = (0.14, 0.04)  # along the arm, as a share of it, and outward
 ARMHOLE = (0.34, 0.27)  # the outer end of the deepest one
 HELD_UP = 0.03  # cloth that rises above this level must have straps
 STRAP_CONTRAST, PLAIN = 0.12, 0.13  # on a scale of 0 to 1
@@ -162,14 +165,16 @@ def _straps(colour: Array, cloth: Array, sheet: Sheet) -> Array:
     tops = np.where(cloth.any(0) & (sheet.x > 0.1), sheet.y[cloth.argmax(0)], 1.0)
     foot, level = float(sheet.x[tops < tops.min() + 0.005].mean()), float(tops.min())
 
-    def contrast(head: float) -> float:
-        path = np.linspace((foot, level - 0.02), (head, SHOULDER_TOP), 24)
+    def contrast(ends: tuple[float, float]) -> float:
+        path = np.linspace((ends[0], level - 0.02), (ends[1], SHOULDER_TOP), 24)
         return max(np.quantile(pick(line, sheet.pixels(path * [sign, 1])), 0.35) for sign in (1, -1))
 
-    head = foot if level < HELD_UP else max(np.arange(0.12, 0.3, 0.01), key=contrast)
+    head = foot
+    if level >= HELD_UP:
+        foot, head = max(product(foot + STRAP_FEET, np.arange(0.12, 0.3, 0.01)), key=contrast)
     x = np.interp(sheet.y, [SHOULDER_TOP, max(level, 0)], [head, foot])[:, None]
     strap = (np.abs(np.abs(sheet.x) - x) < STRAP / 2) & (sheet.y[:, None] < level + 0.02)
-    return strap & bool(level < HELD_UP or contrast(head) > STRAP_CONTRAST)
+    return strap & bool(level < HELD_UP or contrast((foot, head)) > STRAP_CONTRAST)
 
 
 class _Unposing:
@@ -188,6 +193,8 @@ class _Unposing:
         density = round(float(np.clip(self.body.scale / person.view.scale.mean(), *DENSITIES)))
         self.sheet = Sheet((-1.1, -0.45), density, (int((self.bottom + 0.5) * density), round(2.2 * density) + 1))
         self.sleeve = self.fit.get("sleeve", self._covered_share_of_arms())
+        if self.sleeve < 2 * BARE_SHOULDER[0] and self._shows_shoulder():  # a frill hangs over the arm's line
+            self.sleeve = 0.0
         self.arms = {side: self._arm(side) for side in SIDES}
 
         self.hem, self.tucked_away = self._hem()
@@ -201,6 +208,12 @@ class _Unposing:
         if hem > UNTUCKED or pick(person.regions["skin"] & ~self._hiders(*SIDES), below).mean() > 0.1:
             return hem, 0.0
         return UNTUCKED, UNTUCKED - hem
+
+    def _shows_shoulder(self) -> bool:
+        person, (along, out) = self.wearer.person, BARE_SHOULDER
+        arms = {side: person.skeleton.along_arm(side, np.linspace(0.02, along, 8)) for side in SIDES}
+        outside = (arm + SIDE_SIGN[side] * out * person.skeleton.axes[0] for side, arm in arms.items())
+        return any(pick(person.regions["skin"], points).mean() > 0.6 for points in outside)
 
     def _covered_share_of_arms(self) -> float:
         arms = np.concatenate([self.wearer.person.skeleton.along_arm(side, np.linspace(0, 1, 40)) for side in SIDES])

@@ -28,7 +28,7 @@ MIRROR_SAY = 0.5
 LEAST_SHARE = 0.003  # of the photo
 FLAT = 2.5 / 255  # how far a flat backdrop's colour may vary
 SURE = 0.9  # a chance. Below it, the backdrop tells whether a garment lies flat
-WORN_SKIN = 0.01  # of the picture
+WORN_SKIN = 0.004  # of the picture
 DOUBTFUL, HOODED, SURER = 0.72, 0.55, 0.12  # confidence
 # A coat's wearer, across and down from between the tops of its sleeves, in the widths between them.
 BY_TIPS = {"neck": (0.18, -0.16), "tip": (0.47, -0.03), "armpit": (0.5, 0.38), "hip": (0.24, 1.2)}
