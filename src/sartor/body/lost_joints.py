@@ -18,7 +18,7 @@ UNSEEN = 0.12  # the share of a hand that shows
 LONGEST_FOREARM = 0.9
 WIDEST_ELBOW, ELBOW_RADIUS = 0.48, 0.05
 BY_ELBOW, BY_HAND = 0.25, 0.27
-HAND_RADIUS, SLANTS_IN = 0.05, 0.08
+HAND_RADIUS, SLANTS_IN, HIP = 0.05, 0.08, 0.33
 ONE_HAND, TO_HAND = 0.2, 0.72  # between two joints on the same hand, and from an elbow to its hand
 FINGERS, HAND_AREA = 0.003, (0.008, 0.06)  # square
 FOLDED_LEVELS = (0.3, 0.85)
@@ -145,6 +145,7 @@ def _behind(person: Person, side: str) -> Guesses:
     wrist, hand = f"{side}_wrist", f"{side}_hand"
     out, level = skeleton.locate(skeleton[wrist]) * [sign, 1]
     if person.confidence[wrist] >= SURE and places[wrist][0] < out < across - SLANTS_IN and level > down:
+        out = min(out, HIP)  # it must still go behind something when wide trousers come off
         places[wrist], places[hand] = (
             (out, level, places[wrist][2]),
             (out - SLANTS_IN, level + SLANTS_IN, places[hand][2]),
