@@ -118,11 +118,12 @@ class Pattern(Cutout):
 
     def _drop_off_shoulders(self) -> float:
         """A top with no slope to its shoulders is worn below them, and lower than the head puts it."""
+        if not self.garment.is_pressed:
+            return 0.0
         points = SHEET.points[:, np.abs(SHEET.x) < JOINT[0]]
         cloth = self.chance_at(points, "front", "left_sleeve", "right_sleeve") > 0.5
         highest = float(np.quantile(SHEET.y[cloth.argmax(0)], 0.1))
-        is_bare = highest > OFF_SHOULDER[0] and not self.garment.fit and not self.garment.lies_flat
-        return max(OFF_SHOULDER[1] - highest, 0) if is_bare else 0.0
+        return max(OFF_SHOULDER[1] - highest, 0) if highest > OFF_SHOULDER[0] else 0.0
 
     def pixels_at(self, points: Array) -> Array:
         """The photo's own, from 0 to 1."""

@@ -66,12 +66,6 @@ class Tube:
         return self.places[:, self.places.shape[1] // 2, 1]
 
     @property
-    def slack(self) -> float:
-        """0 for cloth that lies on the skin, to 1 for cloth that hangs free."""
-        gaps = np.linalg.norm(self.points - self.close, axis=-1)[(self.levels > 0.15) & (self.levels < 0.9)]
-        return float(np.clip(gaps.mean() / FREE_GAP, 0, 1)) if gaps.size else 0.0
-
-    @property
     def cling(self) -> float:
         """0 for a straight cut, to 1 for one so shaped at the waist that it must be of stretch cloth."""
         return float(smoothstep(*FITTED_WAIST, np.max(self.waist)))
