@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from sartor.arrays import Array, in_frame, pick, unit
+from sartor.arrays import Array, in_frame, nearest_on_segment, pick, unit
 from sartor.measure.scene import disc
 from sartor.perception.person import CLOTHES, Person
 from sartor.skeleton import SIDE_SIGN, SIDES, other_side
@@ -22,7 +22,8 @@ HAND_RADIUS, SLANTS_IN, HIP = 0.05, 0.08, 0.33
 ONE_HAND, TO_HAND = 0.2, 0.72  # between two joints on the same hand, and from an elbow to its hand
 FINGERS, HAND_AREA = 0.003, (0.008, 0.06)  # square
 FOLDED_LEVELS = (0.3, 0.85)
-LEVEL_FOREARM = 0.3  # between its ends
+LEVEL_FOREARM, HANGING_FOREARM = 0.3, 0.3  # down, between its ends
+AT_THE_SIDE, SET_BACK = 0.15, 0.15  # of a wrist: across, and behind the shoulders
 # The left arm, in shoulder widths across and torso lengths down, and its depth as the head would give it.
 BEHIND_THE_BACK = {"elbow": (0.62, 0.55, 0.5), "wrist": (0.36, 1.05, 0.9), "hand": (0.2, 1.15, 0.9)}
 UNDER_FOREARM = (0.22, -0.02)  # of the way from the far elbow to the near one, and torso lengths down
@@ -92,6 +93,8 @@ def _to_spare_hand(person: Person, side: str) -> Guesses:
     reach, miss, apart = (np.linalg.norm(middles - joint, axis=1) / torso for joint in (elbow, hand, other))
     areas, down = sizes[:, cv2.CC_STAT_AREA] / torso**2, skeleton.locate(middles)[:, 1]
     spare = (areas > FINGERS) & (areas < HAND_AREA[1]) & (apart > ONE_HAND) & (down > 0.3)
+    if _hand_confidence(person, other_side(side)) > SURE:  # what lies on its forearm is its own
+        spare &= nearest_on_segment(middles, skeleton[f"{other_side(side)}_elbow"], other)[0] > 2 * ELBOW_RADIUS * torso
     in_reach = (np.abs(reach - TO_HAND) < TO_HAND / 3) & (areas > HAND_AREA[0]) & (down < 1.3)
     is_lost = borrowed or _hand_confidence(person, side) < DOUBTFUL
     if not (spare := spare & ((miss < BY_HAND) | (in_reach & is_lost))).any():
@@ -118,7 +121,25 @@ def _further_on(person: Person, side: str) -> Guesses:
     return {f"{side}_wrist": (wrist, depth), f"{side}_hand": (wrist + 2 * HAND_RADIUS * way, depth)}
 
 
+def is_covered(person: Person, side: str) -> bool:
+    """Whether this arm is seen to hang, and its hand is in a pocket or a long sleeve."""
+    skeleton, wrist = person.skeleton, f"{side}_wrist"
+    forearm = skeleton[wrist] - skeleton[f"{side}_elbow"]
+    return bool(
+        person.confidence[wrist] > GUESSED
+        and person.depths[wrist] < SET_BACK
+        and forearm[1] > HANGING_FOREARM * skeleton.torso
+        and SIDE_SIGN[side] * skeleton.locate(skeleton[wrist])[0] > AT_THE_SIDE
+        and in_frame(person.picture.shape, skeleton[f"{side}_hand"])
+        and hand_shows(person, side, "skin", "other") < UNSEEN
+        and pick(person.mask("top", "dress"), skeleton.along_arm(side, np.linspace(0.6, 0.9, 8))).mean() > 0.5
+        and not _is_borrowed(person, side)
+    )
+
+
 def _is_hidden(person: Person, side: str) -> bool:
+    if is_covered(person, side):
+        return False
     skeleton, confidence, borrowed = person.skeleton, _hand_confidence(person, side), _is_borrowed(person, side)
     if not (borrowed or in_frame(person.picture.shape, skeleton[f"{side}_hand"])):
         return False

@@ -14,7 +14,9 @@ from sartor.skeleton import SIDES
 SPACING = 0.025  # torso lengths between matched points
 PROBE = np.arange(-0.14, 0.14, 0.004)  # torso lengths along the outward normal
 # Torso lengths between the skin and the outside of a close garment: at the side, and on top of a shoulder.
-CLOTH_GAP = (0.011, 0.018)
+CLOTH_GAP = np.array([0.011, 0.018])
+PADDING = np.array([0.1, 1.5])  # added to each, for a unit of the clothes' bulk
+MOST_BULK, BELOW_SHOULDER, FEWEST_MATCHES = 0.03, 0.15, 12  # torso lengths, a level, and a count
 STANDS_OFF = (0.025, 0.065)  # torso lengths
 ON_TROUSERS, ON_TROUSER_LEGS = 0.65, 0.25  # how far cloth outside the body is trusted to lie on it
 SKIRT_FLARES = (0.8, 1.0)  # the levels between which one starts to
@@ -32,11 +34,20 @@ class Matches:
     weights: Array  # 1 where the skin's own edge is seen; less under cloth, which may hang loose
 
 
-def match_outline(body: Body, person: Person) -> Matches:
+def bulk_of(body: Body, person: Person) -> float:
+    """Torso lengths by which sleeves stand off a `body` that is fitted to its joints alone: a coat's do."""
+    matches = match_outline(body, person)
+    offsets = ((matches.targets - body.vertices[matches.vertices, :2]) * matches.normals).sum(1) / body.scale
+    sleeved = (body_model().either_arm > 0.5)[matches.vertices] & (matches.weights < 1)
+    sleeved &= body.rest[matches.vertices, 1] > BELOW_SHOULDER
+    return float(np.clip(np.median(offsets[sleeved]), 0, MOST_BULK)) if sleeved.sum() > FEWEST_MATCHES else 0.0
+
+
+def match_outline(body: Body, person: Person, bulk: float = 0.0) -> Matches:
     model = body_model()
     arms = [model.arm_share[side] > 0.5 for side in SIDES]
     wanted = (model.share("head", "left_wrist", "right_wrist") < 0.4) & (body.rest[:, 1] < 1.35)
-    return _matches(body, person, person.labels, [~(arms[0] | arms[1]), *arms], wanted, ON_TROUSERS)
+    return _matches(body, person, person.labels, [~(arms[0] | arms[1]), *arms], wanted, ON_TROUSERS, bulk)
 
 
 def match_legs(body: Body, person: Person) -> Matches:
@@ -48,7 +59,7 @@ def match_legs(body: Body, person: Person) -> Matches:
 
 
 def _matches(
-    body: Body, person: Person, labels: Array, parts: list[Array], wanted: Array, trousers_say: float
+    body: Body, person: Person, labels: Array, parts: list[Array], wanted: Array, trousers_say: float, bulk: float = 0.0
 ) -> Matches:
     """Each of the `parts` has its own outline, of which the `wanted` vertices are matched."""
     model = body_model()
@@ -72,7 +83,7 @@ def _matches(
         offset, weight = _nearest_edge(pick(labels, probes), crowded, is_arm)
         # Cloth rests on the shoulders and on top of the arms, so there it shows where the body is.
         resting = np.clip(-normals[:, 1], 0, 1)
-        offset -= (weight < 1) * np.interp(resting, [0, 0.7], CLOTH_GAP)
+        offset -= (weight < 1) * np.interp(resting, [0, 0.7], CLOTH_GAP + bulk * PADDING)
         on_trousers = pick(labels, points + body.scale * (offset[:, None] - 0.02) * normals) == REGION["bottom"]
         hanging = (
             np.where(body.rest[index, 1] > 0.8, np.where(on_trousers, trousers_say, 0.2), 0.22) if not is_arm else 0.2

@@ -31,6 +31,7 @@ class Change:
     waist: float = WAISTBAND  # the level of the new waistband
     tucks_in: bool = False  # a new top, too
     shortens: bool = False
+    hides_pockets: bool = False  # by a new hem that is too long to ride up over a wrist
 
 
 class Changing(Wearer):

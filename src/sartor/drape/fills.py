@@ -77,6 +77,8 @@ def _painted(wearer: Changing, light: Light) -> tuple[Array, Array, dict[str, Ar
     arms, neck = {side: arm_join(wearer, side) for side in SIDES}, neck_of(wearer)
     skin = painted_skin(wearer, light, {side: join.outline for side, join in arms.items()}, neck.outline)
     skin, on_legs = leg_join(wearer, toned_to_arms(wearer, toned_to_neck(wearer, skin), arms))
+    for hand in (join.hand for join in arms.values() if join.hand):
+        skin = hand.on(skin)
     by_neck = blur(neck.beside & grow(wearer.person.regions["skin"], 2), 1)
     joins = [neck_join(wearer, skin), by_neck, on_legs, *(join.over for join in arms.values())]
     return skin, np.maximum.reduce(joins), arms, neck

@@ -21,8 +21,11 @@ from sartor.arrays import (
     strongest,
     unit,
 )
+from sartor.body.lost_joints import is_covered
 from sartor.drape.changing import Changing
+from sartor.drape.hands import Hand, painted_hand
 from sartor.drape.limbs import Limb
+from sartor.drape.pockets import pocket_mouths
 from sartor.drape.stance import Stance
 from sartor.drape.toning import Toning, toned
 from sartor.perception.dye import off_hue
@@ -55,6 +58,7 @@ class ArmJoin:
     outline: Array  # of the whole arm, real and painted
     scraps: Array  # what was taken for skin but lies outside the arm
     smooth: Array  # a matte that trims the arm's outline where it lay on the old top, whose shadow passes for skin
+    hand: Hand | None  # one that is painted
 
 
 def arm_join(wearer: Changing, side: str) -> ArmJoin:
@@ -77,9 +81,9 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     outline = mix(
         matte(outline, SMOOTHING * torso), matte(outline, 2.5), smoothstep(wrist - 0.05, wrist + 0.05, limb.along)
     )
-    # A painted hand would not pass, so painting stops where the real one starts.
-    hand = limb.along[limb.skin & (limb.along > wrist - 0.1)]
-    end = wrist + np.clip(np.quantile(hand, 0.1) + 0.06 - wrist if hand.size > 50 else 0, *MOST_OF_HAND)
+    # Painting stops where the real hand starts.
+    real = limb.along[limb.skin & (limb.along > wrist - 0.1)]
+    end = wrist + np.clip(np.quantile(real, 0.1) + 0.06 - wrist if real.size > 50 else 0, *MOST_OF_HAND)
     if not in_frame(wearer.shape, wearer.person.skeleton[f"{side}_hand"]):
         end = wrist + MOST_OF_HAND[1]
     if wearer.stances[side] is Stance.FOLDED_UNDER:
@@ -88,9 +92,20 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     painted = (outline * smoothstep(end + 0.02, end, limb.along) * blur(zone, 1) * wearer.paintable).astype(np.float32)
     scraps = limb.skin & (over > 0.5) & near & ~grow(outline > 0.5, 1)
     scraps |= _cloth_beside(wearer, limb, wrist)
-    whole = np.maximum(painted, limb.skin & ~scraps)
     over = over * grow(limb.skin, 2) * np.where(near & (limb.along < end), 1, painted)
-    return ArmJoin(painted, over, whole, scraps, _smooth_outline(wearer, limb, whole, wrist))
+    if hand := painted_hand(wearer, side, outline > 0.5) if _lacks_hand(wearer, side) else None:
+        # The little that showed of the real one would not meet its fingers.
+        scraps |= limb.skin & (hand.share > 0.5) & (hand.outline < 0.5)
+        over = np.maximum(over, smoothstep(0, 0.5, hand.share) * grow(limb.skin, 2)).astype(np.float32)
+        painted = mix(np.maximum(painted, outline * grow(over > 0, 1)), hand.outline, hand.share)
+    whole = np.maximum(painted, limb.skin & ~scraps)
+    return ArmJoin(painted, over, whole, scraps, _smooth_outline(wearer, limb, whole, wrist), hand)
+
+
+def _lacks_hand(wearer: Changing, side: str) -> bool:
+    in_pocket = wearer.change.hides_pockets and side in pocket_mouths(wearer)
+    unseen = is_covered(wearer.person, side) or wearer.stances[side] is Stance.POCKETED
+    return in_pocket or (wearer.change.top and unseen)
 
 
 def _cloth_beside(wearer: Changing, limb: Limb, wrist: float) -> Array:

@@ -22,6 +22,8 @@ DIM_SCENE, DIMMEST = (
     0.86,
 )  # a background's upper brightness from dull to well lit, and white cloth in the first
 HARDEST = 1.7
+NEARLY_GREY, MOST_TINT, TINT_SAY = 0.1, 0.035, 0.7  # two log ratios, and the share of a grey's hue that is the light's
+LIT_GREY, LEAST_GREY = (0.35, 0.99), 0.03  # its brightness, and its share of the picture
 BOUNCE, MOST_BOUNCE = 1.4, 0.22
 SHEEN = 0.1  # light that cloth of any colour gives back, without which black shows no form
 
@@ -32,6 +34,7 @@ class Light:
     white: float  # how bright white cloth is in this photo
     black: float  # how dark black cloth is
     hardness: float = 1.0  # how much deeper shadows are than in a studio
+    tint: Array | float = 1.0  # what white cloth is multiplied by
 
     def on(self, normals: Array) -> Array:
         """Brightness: 1 for a surface that faces the camera, as in the product photo."""
@@ -73,7 +76,7 @@ class Light:
 
     def exposed(self, colour: Array) -> Array:
         """A product photo's `colour` within this photo's range."""
-        return colour * np.float32(self.white - self.black) + np.float32(self.black)
+        return colour * np.float32((self.white - self.black) * self.tint) + np.float32(self.black)
 
 
 def shaded(colour: Array, brightness: Array) -> Array:
@@ -121,7 +124,22 @@ def estimate_light(wearer: Wearer) -> Light:
     # A patch of sky is white in the dullest photo. A dark wall is no sign of one, if the person has highlights.
     lit = max(np.quantile(around, 0.8) if around.size else 1, np.quantile(lightness(person.picture[on_body]), 0.9))
     white = min(white + 0.1, np.interp(lit, DIM_SCENE, [DIMMEST, 1]))
-    return Light(slope.astype(np.float32), float(max(white, DIMMEST)), float(np.clip(black - 0.08, 0, 0.08)), hardness)
+    black = np.clip(black - 0.08, 0, 0.08)
+    return Light(slope.astype(np.float32), float(max(white, DIMMEST)), float(black), hardness, _tint(person.picture))
+
+
+def _tint(picture: Array) -> Array | float:
+    """Pavements, walls and white clothes are grey but for the light on them."""
+    logs = np.log(picture[::4, ::4].reshape(-1, 3) + 0.01)
+    hues = logs - logs.mean(1, keepdims=True)
+    grey = (
+        (strongest(np.abs(hues)) < NEARLY_GREY)
+        & (logs[:, 1] > np.log(LIT_GREY[0]))
+        & (strongest(logs) < np.log(LIT_GREY[1]))
+    )
+    if grey.mean() < LEAST_GREY:
+        return 1.0
+    return np.exp(np.clip(TINT_SAY * np.median(hues[grey], 0), -MOST_TINT, MOST_TINT))
 
 
 def _sideways(normals: Array, brightness: Array) -> float:

@@ -10,6 +10,7 @@ from sartor.drape.bottom_pattern import BottomPattern
 from sartor.drape.changing import Change
 from sartor.drape.form import Styling
 from sartor.drape.pattern import Pattern
+from sartor.drape.pockets import pocket_mouths
 from sartor.drape.wearer import Wearer
 from sartor.errors import SartorError
 from sartor.fit import CONTROLS, MEASUREMENTS, Fit, held
@@ -22,6 +23,7 @@ PUSHED_TO = 0.62  # of the arm
 PUSHABLE = 0.7  # of the arm: a shorter sleeve has nothing to push up
 # In torso lengths.
 INTO_BAND = 0.025  # by which tucked cloth hangs over the top of the waistband
+RIDES_UP = 0.3  # the longest hem that a hand in a pocket lifts
 PAST_ANKLE = 0.07  # of a full-length hem
 USUAL_ANKLE = 1.85  # below the hip, where it is out of the picture
 LEAST_JUDGED = 0.8  # of the legs, so that a jacket is not shortened for the shortest shorts
@@ -101,7 +103,9 @@ def planned(wishes: Sequence[Wish], wearer: Wearer) -> tuple[list[Plan], Change]
     if top or last < 0:
         tucked = any(plan.styling.tucked or plan.styling.front_tuck is not None for plan in plans)
         is_guessed = wearer.waist < wearer.bottom_shows_from
-        return plans, Change(top, any(plan.covers_the_seat for plan in plans), tucks_in=tucked and is_guessed)
+        is_long = any(plan.drawn["hem_left"] > RIDES_UP for plan in plans if not plan.pattern.kind.is_bottom)
+        bottom, hides_pockets = any(plan.covers_the_seat for plan in plans), is_long and bool(pocket_mouths(wearer))
+        return plans, Change(top, bottom, tucks_in=tucked and is_guessed, hides_pockets=hides_pockets)
     hem = max(plans[last].drawn["hem_left"], LEAST_JUDGED)
     hidden = wishes[last].fit.tuck is None and wearer.hidden_share(hem) > MOSTLY_HIDDEN
     return plans, Change(False, True, 1 + waist, tucks_in, hidden)

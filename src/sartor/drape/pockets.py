@@ -6,7 +6,7 @@ import numpy as np
 from scipy.ndimage import map_coordinates
 
 from sartor.arrays import Array, grow, pick, pixel_grid, smoothstep
-from sartor.body.lost_joints import GUESSED
+from sartor.body.lost_joints import GUESSED, is_covered
 from sartor.drape.cloth import Cloth
 from sartor.drape.form import Form
 from sartor.drape.relaxing import thread_lengths
@@ -29,16 +29,17 @@ HIGHEST_POCKET = 0.77
 FOLDED = 0.2  # the share of the lift that shows as folds
 
 
-def pocket_mouths(wearer: Wearer) -> tuple[Array, ...]:
+def pocket_mouths(wearer: Wearer) -> dict[str, Array]:
     """Where hands go into the trousers, in pixels."""
-    mouths, skeleton = [], wearer.person.skeleton
+    mouths, skeleton = {}, wearer.person.skeleton
     for side in SIDES:
         limb = wearer.limbs[side]
         wrist, forearm = skeleton[f"{side}_wrist"], skeleton[f"{side}_wrist"] - skeleton[f"{side}_elbow"]
         hand = np.argwhere(limb.skin & (limb.along > wearer.body.arm(side).wrist - 0.1))[:, ::-1]
         if wearer.stances[side] is Stance.BEHIND or len(hand) < 30 or forearm[1] < 0.15 * wearer.torso:
             continue
-        if wearer.person.confidence[f"{side}_wrist"] <= GUESSED:  # it is as likely behind the back
+        # A guessed wrist is as likely behind the back, and a covered one gets a whole hand.
+        if wearer.person.confidence[f"{side}_wrist"] <= GUESSED or is_covered(wearer.person, side):
             continue
         way = forearm / np.linalg.norm(forearm)
         reach = (hand - wrist) @ way / wearer.torso
@@ -47,8 +48,8 @@ def pocket_mouths(wearer: Wearer) -> tuple[Array, ...]:
         short = np.quantile(reach, 0.9) < WHOLE_HAND and skeleton.locate(end)[1] > HIGHEST_POCKET
         alone = np.linalg.norm(end - skeleton[f"{other_side(side)}_hand"]) > CLASPED * wearer.torso
         if short and alone and pick(grow(wearer.lower, 2), past).mean() > 0.35:
-            mouths.append(end)
-    return tuple(mouths)
+            mouths[side] = end
+    return mouths
 
 
 def caught(cloth: Cloth, hem: float, form: Form) -> Cloth:

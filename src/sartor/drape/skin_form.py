@@ -56,7 +56,8 @@ def skin_form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Arra
     normals, heights = surface.normals, blur(surface.heights, FACETS * torso)
 
     shade = surface.shade + FROM_HAIR[1] * light.shadow(wearer.person.regions["hair"], FROM_HAIR[0] * torso)
-    shade += sum(depth * light.shadow(wearer.face, soft * torso) for soft, depth in FROM_HEAD) * ~wearer.face
+    under_chin = sum(depth * light.shadow(wearer.face, soft * torso) for soft, depth in FROM_HEAD)
+    shade += light.hardness * under_chin * ~wearer.face
     form = 1 + normals[..., :2] @ (light.slope * KEY_SAY)
     form -= (TURNS_AWAY - ON_LEGS * legs) * light.hardness**0.5 * (1 + normals[..., 2])
     if wearer.change.bottom:

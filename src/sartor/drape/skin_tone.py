@@ -11,6 +11,8 @@ from sartor.drape.toning import FLOOR
 PLAIN_SKIN = np.array([0.72, 0.55, 0.45], np.float32)  # for when the photo shows none
 SKIN_SHADOW = np.array([0.78, 1.06, 1.22], np.float32)  # skin reddens as it darkens: an exponent for each channel
 FEWEST_PIXELS = 30  # that give a tone
+# Quantiles of brightness. Under the sky, much of a face lies in the shadow of its brows, hair or hat.
+MIDDLING, LIT_FACE = (0.35, 0.8), (0.65, 0.95)
 ROUGH_SHADING = 0.94  # taken for the hands and the face, which are fitted too roughly for theirs to be divided out
 DARKEST_SHADING = 0.8  # that is divided out
 # In torso lengths.
@@ -48,10 +50,12 @@ def local_tone(wearer: Changing, light: Light, shading: Array) -> Array:
     on_body &= ~(wearer.legs & grow(wearer.old_bottom, HEM_SHADOW * torso) & (wearer.down < SHINS))
     # The throat lies in the head's shadow, and is the worst guide to the rest.
     throat = (np.abs(wearer.across) < THROAT[0]) & (wearer.down < THROAT[1])
-    guides = [part for part in (seen & wearer.face, on_body & ~throat) if part.sum() >= FEWEST_PIXELS] or [seen]
-    usual = np.mean([_middling(tones[part]) for part in guides], 0)
+    outdoors = wearer.change.bottom or person.shows_knees
+    parts = (seen & wearer.face, LIT_FACE if outdoors else MIDDLING), (on_body & ~throat, MIDDLING)
+    guides = [_middling(tones[part], shares) for part, shares in parts if part.sum() >= FEWEST_PIXELS]
+    usual = np.mean(guides or [_middling(tones[seen])], 0)
     usual *= np.exp(LIGHTER + max(light.hardness - SOFT, 0) * LIGHTER_OUTDOORS)
-    if outdoors := wearer.change.bottom or person.shows_knees:
+    if outdoors:
         usual = _less_ruddy(usual)
     # Jewellery and the old garment's shadow are no guide to the tone.
     ratio = np.log((tones[on_body] + FLOOR) / (usual + FLOOR))
@@ -82,8 +86,8 @@ def _less_ruddy(tone: Array) -> Array:
     return tone + PALER * (lightness(tone)[..., None] - tone)
 
 
-def _middling(tones: Array) -> Array:
+def _middling(tones: Array, shares: tuple[float, float] = MIDDLING) -> Array:
     """Neither shadow nor shine."""
     brightness = lightness(tones)
-    low, high = np.quantile(brightness, [0.35, 0.8])
+    low, high = np.quantile(brightness, shares)
     return np.median(tones[(brightness >= low) & (brightness <= high)], 0)

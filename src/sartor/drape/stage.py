@@ -16,7 +16,8 @@ REMEMBERED = 3  # as many as there are categories
 class Stage:
     def __init__(self, wearer: Changing) -> None:
         self.wearer, self.light = wearer, estimate_light(wearer)
-        self.form = Form(wearer.body, wearer.person.skeleton, wearer.hips, pocket_mouths(wearer), usual_tone(wearer))
+        pockets = () if wearer.change.hides_pockets else tuple(pocket_mouths(wearer).values())
+        self.form = Form(wearer.body, wearer.person.skeleton, wearer.hips, pockets, usual_tone(wearer))
         self._fills: Fills | None = None
 
     def fills(self) -> Fills:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 import numpy as np
 
 from sartor.arrays import Array, pick, shrink
-from sartor.body.lost_joints import folded_under
+from sartor.body.lost_joints import folded_under, is_covered
 from sartor.body.posed import Body
 from sartor.measure.scene import disc
 from sartor.perception.person import Person
@@ -48,6 +48,8 @@ DEPTHS = {
 def arm_stance(person: Person, body: Body, side: str, trunk: Array, lower_body: Array) -> Stance:
     if under := folded_under(person):
         return Stance.FOLDED_UNDER if side == under else Stance.FOLDED_OVER
+    if is_covered(person, side):
+        return Stance.NEAR
     skeleton, skin = person.skeleton, person.regions["skin"]
     forearm = _probes(person, side, 0.7, 0.95)
     hand = disc(np.linspace(skeleton[f"{side}_wrist"], skeleton[f"{side}_hand"], 3), PROBE * skeleton.torso)

@@ -24,7 +24,9 @@ from sartor.body.lost_joints import hand_shows, with_lost_joints_guessed
 from sartor.body.model import body_model
 from sartor.body.raster import Raster, rasterise
 from sartor.drape.limbs import Limb, find_limbs
+from sartor.drape.open_coat import with_coat_parted
 from sartor.drape.stance import Stance, arm_stance
+from sartor.drape.straps import with_straps
 from sartor.drape.strays import with_strays_joined
 from sartor.kinds import KINDS
 from sartor.perception.hair import with_hair_matted
@@ -48,7 +50,8 @@ class Wearer:
         self.person = with_legwear_settled(with_lost_joints_guessed(person))
         self.body = with_legs_placed(fit_body(self.person), self.person)
         self.shape, self.torso = person.picture.shape[:2], person.skeleton.torso
-        self.person = with_strays_joined(self.person, self._outline(np.ones(len(self.body.rest), bool)))
+        outline = self._outline(np.ones(len(self.body.rest), bool))
+        self.person = with_straps(with_strays_joined(with_coat_parted(self.person), outline), outline)
         self.across, self.down = person.skeleton.grid(self.shape)
 
     @cached_property
