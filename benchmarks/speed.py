@@ -99,10 +99,11 @@ def timings(tailor: Tailor, size: tuple[int, int], folder: Path) -> Iterator[tup
         ids = {
             f"{role}_id": client.post("/v1/photos", files={"photo": file}).json()["id"] for role, file in files.items()
         }
-        previews = [
-            seconds(partial(client.post, "/v1/try-on", data=ids | PREVIEW | {"fit": f'{{"hem": {hem}}}'}))
-            for hem in (-0.1, -0.15, -0.2, -0.25, -0.3)
-        ]
+
+        def preview(hem: float) -> None:
+            client.post("/v1/try-on", data=ids | PREVIEW | {"fit": f'{{"hem": {hem}}}'}).raise_for_status()
+
+        previews = [seconds(partial(preview, hem)) for hem in (-0.1, -0.15, -0.2, -0.25, -0.3)]
         yield "A preview in the studio", median(previews)
     pair = people[0], garments[0]
     yield "`sartor try`", command("try", *pair, "-o", output)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from sartor.arrays import Array, resize
@@ -23,6 +24,13 @@ class View:
         high = np.clip(np.ceil(points.max(0)), low + 1, size).astype(int)
         width, height = (step * max(round(side * scale / step), 1) for side in high - low)
         return cls(int(low[0]), int(low[1]), int(high[0]), int(high[1]), (height, width))
+
+    @classmethod
+    def of_mask(cls, mask: Array, margin: float = 0.0, scale: float = 1.0, step: int = 1) -> "View":
+        """The part that holds all of `mask`, and a `margin` of pixels."""
+        left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+        corners = np.array([(left - margin, top - margin), (left + width + margin, top + height + margin)])
+        return cls.around(corners, mask.shape, scale, step)
 
     @classmethod
     def whole(cls, photo_shape: tuple[int, ...], scale: float = 1.0, step: int = 1) -> "View":

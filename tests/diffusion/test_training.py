@@ -80,8 +80,13 @@ def interrupt():
 
 
 def close(first, second):
-    """Adam turns the rounding of a gradient near zero into a whole step, so a few weights may differ."""
-    return ((weights(first) - weights(second)).abs() < 1e-4).float().mean() > 0.999
+    """Adam turns the rounding of a gradient near zero into a whole step of 0.003, so a few weights may differ."""
+    return (weights(first) - weights(second)).abs().mean() < 1e-5
+
+
+def test_a_smaller_batch_is_told_apart(run, synthetic, fresh):
+    train([synthetic], fresh, changes(steps=3, batch=1), device="cpu")
+    assert not close(fresh, run)
 
 
 def test_accumulation_is_a_larger_batch(run, synthetic, fresh):

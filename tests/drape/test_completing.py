@@ -2,53 +2,21 @@
 
 import numpy as np
 import pytest
+from flat_figure import Figure
 
-from sartor.arrays import grow, pick, pixel_grid, smoothstep
-from sartor.body.fitting import JOINT_ERROR
-from sartor.body.model import body_model
-from sartor.body.raster import rasterise
+from sartor.arrays import grow, pick, smoothstep
 from sartor.drape.changing import Change, Changing
 from sartor.drape.completing import completed
 from sartor.drape.light import USUAL_SLOPE, Light
 from sartor.drape.shoes import hidden_shoes
 from sartor.drape.wearer import Wearer
-from sartor.perception.legwear import tights
-from sartor.perception.person import REGION, Person
+from sartor.perception.legwear import tights, with_legwear_settled
+from sartor.perception.person import REGION
 from sartor.perception.settling import settled
-from sartor.skeleton import SIDES, Skeleton
-from sartor.view import View
-from tools.figures.standing import standing_figure
+from sartor.skeleton import SIDES
 
 LIGHT, COAT_HEM = Light(USUAL_SLOPE, 1.0, 0.0), 1.7
 DENIM, PINK, BLACK, CAMEL = np.float32([[0.35, 0.5, 0.7], [0.9, 0.4, 0.6], [0.08, 0.08, 0.08], [0.7, 0.55, 0.3]])
-
-
-class Figure:
-    """A flat person of just a body's outline, to be dressed from the inside out."""
-
-    def __init__(self):
-        picture, body = standing_figure(np.random.default_rng(1), 400, variety=0)
-        self.skeleton = Skeleton({n: mark[:2] for n, mark in body.marks.items() if n.split("_")[-1] in JOINT_ERROR})
-        shape, faces = picture.size[::-1], body_model().faces
-        self.across, self.down = np.moveaxis(self.skeleton.locate(pixel_grid(shape)), -1, 0)
-        self.trunk = rasterise(body.vertices, faces[(body_model().either_arm < 0.5)[faces].all(1)], shape).covered
-        self.labels, self.colours = np.zeros(shape, int), np.full((*shape, 3), 0.9, np.float32)
-        self.wear("skin", rasterise(body.vertices, faces, shape).covered, np.float32([0.4, 0.28, 0.22]))
-
-    def wear(self, region, where, colour):
-        self.labels[where], self.colours[where] = REGION[region], colour
-        return self
-
-    def block(self, top, hem, half=0.42):
-        return (self.down > top) & (self.down < hem) & (np.abs(self.across) < half)
-
-    def in_legwear(self, colour, hem=2.6):
-        return self.wear("bottom", self.trunk & self.block(0.8, hem, 1), colour)
-
-    @property
-    def person(self):
-        chances, sure = np.eye(len(REGION), dtype=np.float32)[self.labels], dict.fromkeys(self.skeleton.joints, 1.0)
-        return Person(View.whole(self.labels.shape), self.colours, chances, self.skeleton, dict.fromkeys(sure, 0), sure)
 
 
 def test_trousers_run_on_under_a_coat_without_its_shadow_or_its_width():
@@ -102,3 +70,19 @@ def test_only_a_top_that_hangs_from_a_skirt_is_part_of_it(top, becomes):
     patch = figure.block(top, 1.5, 0.15)
     chances = settled(figure.wear("top", patch, PINK).person.chances, figure.skeleton)
     assert (chances.argmax(-1)[patch] == REGION[becomes]).all()
+
+
+@pytest.mark.parametrize(("under", "skirt"), [(PINK, PINK), (CAMEL, CAMEL)], ids=["a dress", "nothing else"])
+def test_what_shows_in_an_open_coat_is_what_stays_as_a_skirt(under, skirt):
+    figure = Figure()
+    figure.wear("top", figure.block(0, COAT_HEM, 0.6), CAMEL).wear("top", figure.block(0, COAT_HEM - 0.1, 0.13), under)
+    colour, _ = completed(Changing(Wearer(figure.person), Change()), LIGHT)
+    assert pick(colour, figure.skeleton.at(0.24, 1.3)) == pytest.approx(skirt, abs=0.15)
+
+
+def test_a_foot_behind_a_bag_is_not_put_on_the_other_one():
+    figure = Figure().in_legwear(DENIM, 4)
+    figure.wear("other", figure.block(1.9, 3.2) & (figure.across < 0), BLACK)
+    left = figure.skeleton["left_ankle"]
+    figure.skeleton.joints["right_ankle"] = left + np.array([-2, 0])
+    assert with_legwear_settled(figure.person).skeleton["right_ankle"][0] == figure.skeleton["right_hip"][0]

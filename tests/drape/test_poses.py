@@ -92,3 +92,21 @@ def test_a_halter_top_leaves_the_trousers_on(tailor):
 def test_a_bare_arm_behind_the_back_does_not_take_the_other_for_its_hand(tailor):
     _, seen, joints = dressed(tailor, "01169")
     assert pick(seen.regions["top"], joints.at(*np.meshgrid(np.linspace(-0.2, 0.2, 20), [0.5, 0.6, 0.7]))).all()
+
+
+def test_a_raised_forearm_reaches_its_hand(tailor):
+    _, seen, joints = dressed(tailor, "01812")
+    elbow = joints.at(0.47, 0.12)
+    assert pick(seen.regions["skin"], np.linspace(elbow, joints["left_wrist"], 30)).all()
+
+
+def test_a_hand_on_a_folded_arm_does_not_pinch_it(tailor):
+    _, seen, joints = dressed(tailor, "00611")
+    assert pick(seen.regions["skin"], joints["left_elbow"] + [25, -10])
+
+
+def test_hands_on_the_hips_hold_a_boxy_top_in(tailor):
+    _, seen, joints = dressed(tailor, "00713", Fit(ease="oversized"))
+    rows = [round(joints.at(0, level)[1]) for level in (0.35, 0.72)]
+    chest, waist = (seen.regions["top"][row].sum() for row in rows)
+    assert waist < 0.8 * chest

@@ -15,18 +15,20 @@ LOST, DOUBTFUL, SURE = 0.22, 0.4, 0.6  # confidence in a joint
 GUESSED = 0.6
 UNSEEN = 0.12  # the share of a hand that shows
 # In torso lengths.
-LONGEST_FOREARM = 0.9
+LONGEST_FOREARM, END_ON, PROBE = 0.9, 0.22, 0.04
 WIDEST_ELBOW, ELBOW_RADIUS = 0.48, 0.05
 BY_ELBOW, BY_HAND = 0.25, 0.27
 HAND_RADIUS, SLANTS_IN, HIP = 0.05, 0.08, 0.33
 ONE_HAND, TO_HAND = 0.2, 0.72  # between two joints on the same hand, and from an elbow to its hand
 FINGERS, HAND_AREA = 0.003, (0.008, 0.06)  # square
+LARGEST_HAND = 0.075  # square
+RAISED, RAISED_ELBOWS = -0.1, (-0.2, 0.4)  # levels: of a wrist, and between which its elbow is
 FOLDED_LEVELS = (0.3, 0.85)
 LEVEL_FOREARM, HANGING_FOREARM = 0.3, 0.3  # down, between its ends
 AT_THE_SIDE, SET_BACK = 0.15, 0.15  # of a wrist: across, and behind the shoulders
 # The left arm, in shoulder widths across and torso lengths down, and its depth as the head would give it.
 BEHIND_THE_BACK = {"elbow": (0.62, 0.55, 0.5), "wrist": (0.36, 1.05, 0.9), "hand": (0.2, 1.15, 0.9)}
-UNDER_FOREARM = (0.22, -0.02)  # of the way from the far elbow to the near one, and torso lengths down
+UNDER_FOREARM = (0.22, 0.06)  # of the way from the far elbow to the near one, and torso lengths down
 FOLDED_WRIST = 0.8  # of the way from the elbow to the middle of the hand
 
 Guesses = dict[str, tuple[Array, float]]  # each joint's place and depth
@@ -40,6 +42,7 @@ def with_lost_joints_guessed(person: Person) -> Person:
         for side in SIDES:
             hidden = _behind(person, side) if _is_hidden(person, side) else {}
             guesses |= _to_spare_hand(person, side) or _further_on(person, side) or hidden
+            guesses |= _raised_elbow(person, side)
     return replace(
         person,
         skeleton=replace(
@@ -71,6 +74,22 @@ def hand_shows(person: Person, side: str, *regions: str) -> float:
     skeleton = person.skeleton
     palm = np.linspace(skeleton[f"{side}_wrist"], skeleton[f"{side}_hand"], 4)[1:]
     return float(pick(person.mask(*regions), disc(palm, HAND_RADIUS * skeleton.torso)).mean())
+
+
+def arm_probes(person: Person, side: str, first: float, last: float) -> Array:
+    """Pixels round the arm's line, between two shares of the way along it."""
+    skeleton = person.skeleton
+    return disc(skeleton.along_arm(side, np.linspace(first, last, 5)), PROBE * skeleton.torso).reshape(-1, 2)
+
+
+def has_bare_elbows(person: Person) -> bool:
+    """Both sleeves are one length, so either elbow tells. A hand that points at the camera hides its own."""
+    skeleton = person.skeleton
+    return any(
+        np.linalg.norm(skeleton[f"{side}_hand"] - skeleton[f"{side}_elbow"]) > END_ON * skeleton.torso
+        and pick(person.regions["skin"], arm_probes(person, side, 0.5, 0.7)).mean() > 0.7
+        for side in SIDES
+    )
 
 
 def _is_borrowed(person: Person, side: str) -> bool:
@@ -119,6 +138,19 @@ def _further_on(person: Person, side: str) -> Guesses:
         return _behind(person, side)
     wrist = elbow + reaches[on_skin.argmax()] * way
     return {f"{side}_wrist": (wrist, depth), f"{side}_hand": (wrist + 2 * HAND_RADIUS * way, depth)}
+
+
+def _raised_elbow(person: Person, side: str) -> Guesses:
+    """Under a hand at the head, the elbow is where the sleeve stands farthest out."""
+    skeleton, sign, elbow = person.skeleton, SIDE_SIGN[side], f"{side}_elbow"
+    is_raised = skeleton.locate(skeleton[f"{side}_wrist"])[1] < RAISED and hand_shows(person, side, "skin") > UNSEEN
+    if not is_raised or person.confidence[elbow] >= SURE:
+        return {}
+    across, down = np.meshgrid(np.arange(0, TO_HAND, 0.01), np.arange(*RAISED_ELBOWS, 0.01))
+    figure = pick(person.mask("top", "dress", "skin"), skeleton.at(sign * across, down))
+    farthest = np.where(figure, across + down / 2, -1).argmax()
+    place = skeleton.at(sign * (across.flat[farthest] - 2 * ELBOW_RADIUS), down.flat[farthest] - ELBOW_RADIUS)
+    return {elbow: (place, person.depths[f"{side}_wrist"] / 2)}
 
 
 def is_covered(person: Person, side: str) -> bool:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sartor.arrays import Array, in_frame, pick, smoothstep, unit
+from sartor.arrays import Array, in_frame, large_pieces, pick, smoothstep, unit
+from sartor.body.lost_joints import LARGEST_HAND, folded_under
 from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.body.raster import rasterise
@@ -20,6 +21,7 @@ MOST_BULK, BELOW_SHOULDER, FEWEST_MATCHES = 0.03, 0.15, 12  # torso lengths, a l
 STANDS_OFF = (0.025, 0.065)  # torso lengths
 ON_TROUSERS, ON_TROUSER_LEGS = 0.65, 0.25  # how far cloth outside the body is trusted to lie on it
 SKIRT_FLARES = (0.8, 1.0)  # the levels between which one starts to
+SLEEVE_HANGS = (0.4, 0.2)  # the levels of the resting body between which it comes to lie on the arm
 LOOSE_SLEEVE = 0.7  # the trust that one which stands off loses
 HANGS_FREE = 1.1  # a level
 MASK_TORSO = 100  # pixels
@@ -47,7 +49,10 @@ def match_outline(body: Body, person: Person, bulk: float = 0.0) -> Matches:
     model = body_model()
     arms = [model.arm_share[side] > 0.5 for side in SIDES]
     wanted = (model.share("head", "left_wrist", "right_wrist") < 0.4) & (body.rest[:, 1] < 1.35)
-    return _matches(body, person, person.labels, [~(arms[0] | arms[1]), *arms], wanted, ON_TROUSERS, bulk)
+    labels, skin = person.labels, person.regions["skin"]
+    if folded_under(person):  # each hand lies on the other arm, and would pinch it
+        labels = np.where(skin & ~large_pieces(skin, LARGEST_HAND * person.skeleton.torso**2), REGION["top"], labels)
+    return _matches(body, person, labels, [~(arms[0] | arms[1]), *arms], wanted, ON_TROUSERS, bulk)
 
 
 def match_legs(body: Body, person: Person) -> Matches:
@@ -82,7 +87,7 @@ def _matches(
         crowded = pick(others, probes * zoom) & (PROBE > 0.015)
         offset, weight = _nearest_edge(pick(labels, probes), crowded, is_arm)
         # Cloth rests on the shoulders and on top of the arms, so there it shows where the body is.
-        resting = np.clip(-normals[:, 1], 0, 1)
+        resting = np.clip(-normals[:, 1], 0, 1) * (smoothstep(*SLEEVE_HANGS, body.rest[index, 1]) if is_arm else 1)
         offset -= (weight < 1) * np.interp(resting, [0, 0.7], CLOTH_GAP + bulk * PADDING)
         on_trousers = pick(labels, points + body.scale * (offset[:, None] - 0.02) * normals) == REGION["bottom"]
         hanging = (

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 from diffusers import AutoencoderKL, DDPMScheduler, UNet2DConditionModel
+from diffusers.loaders import IPAdapterMixin
 from diffusers.loaders import StableDiffusionXLLoraLoaderMixin as LoraLoader
 from PIL import Image, ImageOps
 from safetensors.torch import load_file
@@ -33,6 +34,13 @@ IP_FILES = {
 FAST_LORA = ("latent-consistency/lcm-lora-sdxl", "pytorch_lora_weights.safetensors")
 TOKENIZER_FILES = ("vocab.json", "merges.txt", "tokenizer_config.json", "special_tokens_map.json")
 INPAINTING_CHANNELS = 9
+
+
+class _AdapterLoader(IPAdapterMixin):
+    """As much of a pipeline as loading needs. A whole one would bring encoders of its own."""
+
+    def __init__(self, unet: Any) -> None:
+        self.unet = unet
 
 
 class Frozen:
@@ -125,17 +133,13 @@ class Frozen:
     def denoiser(self) -> Denoiser:
         if self.take_turns:
             self.release("image_encoder")
-        weights: dict[str, dict[str, Tensor]] = {"image_proj": {}, "ip_adapter": {}}
-        for name, tensor in load_file(model_file(self.config.ip_adapter, self._ip_file)).items():
-            group, _, rest = name.partition(".")
-            weights[group][rest] = tensor
+        file = model_file(self.config.ip_adapter, self._ip_file)
         unet = self._load(UNet2DConditionModel, "unet")
         if self._fast:
             self._fuse_lora(unet)
-        # As a pipeline would load it, but that wants encoders of its own. The last step is a cast, of which diffusers'
-        # `to` warns although it changes nothing.
+        # The last step is a cast, of which diffusers' `to` warns although it changes nothing.
         unet.to = partial(torch.nn.Module.to, unet)
-        unet._load_ip_adapter_weights(weights)
+        _AdapterLoader(unet).load_ip_adapter(str(file.parent), subfolder="", weight_name=file.name)
         del unet.to
         return Denoiser(unet.requires_grad_(False), self.config.injection)
 

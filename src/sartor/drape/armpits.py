@@ -1,6 +1,5 @@
 """The shadow and the creases under a photo's sleeves, which would lie elsewhere on a wearer."""
 
-import cv2
 import numpy as np
 
 from sartor.arrays import Array, blur, grow, lightness, mix, pick, shrink, spread, strongest
@@ -25,12 +24,11 @@ def in_armpit(pattern: Pattern, points: Array, colour: Array) -> Array:
 
 def uncreased(pattern: Pattern, points: Array, colour: Array, clean: Array, density: float) -> Array:
     """Plain cloth without the creases at its armpits, which come from how the photo's sleeves hung."""
+    colour = colour.copy()
     for side in pattern.sleeves:
         armpit = pattern.wearer[f"{side}_armpit"]
         if _is_plain_beside(pattern, armpit) and (creased := _near(points, [armpit], 1.5)).any():
-            x, y, width, height = cv2.boundingRect(creased.view(np.uint8))
-            corners = np.array([(x, y), (x + width, y + height)]) + AROUND * density * np.array([[-1], [1]])
-            box = View.around(corners, creased.shape).box
+            box = View.of_mask(creased, AROUND * density).box
             grain = (colour[box] - blur(colour[box], 0.004 * density)).clip(-WEAVE, WEAVE)
             smooth = spread(colour[box], clean[box] & ~creased[box]) if (clean & ~creased)[box].any() else colour[box]
             colour[box] = mix(colour[box], smooth + grain, blur(creased[box], 0.01 * density))

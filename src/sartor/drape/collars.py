@@ -63,6 +63,7 @@ def whole_collar(
     shown = collar & shrink(pattern.chance_at(source[:rows], "front", "inside") > 0.5, INSET * sheet.density)
     shown &= np.abs(sheet.x) > outside / 3  # the label is in the middle
     if shown.any():
+        colour, clean = colour.copy(), clean.copy()
         colour[:rows][collar] = continued(colour[:rows], shown, INSET * sheet.density)[collar]
         clean[:rows] |= collar
     return colour, clean

@@ -23,6 +23,8 @@ UNEVEN = 1.0  # the deviation of the log of the spare cloth, from place to place
 BENDING, SKIRT_BENDING = 0.005, 0.014
 TIES = (0.001, 0.00012)  # of cloth that lies on the body, and of cloth that swings
 CUFF = 0.2  # torso lengths from the end of a sleeve's tube, that its hem keeps in shape
+SAG, SAG_WIDTH = 0.009, 7  # of a hem: its deviation in torso lengths, and its width in knots
+SAGS_OVER = (0.45, 1.05)  # levels
 MOST_ROWS = 400
 
 
@@ -55,6 +57,12 @@ def _noise(seed: int, width: int, rows: float, columns: float) -> Array:
     values = np.random.default_rng([seed, round(rows), round(columns)]).standard_normal((MOST_ROWS, width), np.float32)
     values = gaussian_filter(values, (rows, columns), mode="wrap")
     return values / values.std()
+
+
+def sagging(tube: Tube, seed: int) -> Array:
+    """Torso lengths by which each point hangs low. No hem is level all the way round."""
+    ring = _noise(seed, tube.places.shape[1] - 1, MOST_ROWS // 4, SAG_WIDTH)[0]
+    return SAG * np.outer(smoothstep(*SAGS_OVER, tube.levels), np.append(ring, ring[0]) - ring.mean())
 
 
 def woven(surface: Array, tube: Tube, spare: Spare, seed: int) -> Net:

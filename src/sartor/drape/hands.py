@@ -14,10 +14,7 @@ from sartor.skeleton import SIDE_SIGN
 SHAPE, WRIST = (224, 144), (72, 40)  # of the map, and the joint's (x, y) in it
 DENSITY = 480  # its pixels to a torso length
 # In torso lengths.
-JOIN, SHADED_FROM = (
-    (-0.1, 0.0),
-    (-0.03, 0.06),
-)  # past the wrist: where its outline takes over from the arm's, and its shading
+JOIN, SHADED_FROM = (-0.1, 0.0), (-0.03, 0.06)  # past the wrist: where its outline takes over, and its shading
 RING = 0.02  # half the length of arm whose middle it is set on
 USUAL_WRIST, WIDENING = 0.095, (0.9, 1.15)  # a width, and the least and the most that a hand is scaled by it
 DROOP = 0.35  # of the way from the forearm's line to straight down

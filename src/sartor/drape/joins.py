@@ -21,7 +21,7 @@ from sartor.arrays import (
     strongest,
     unit,
 )
-from sartor.body.lost_joints import is_covered
+from sartor.body.lost_joints import has_bare_elbows, is_covered
 from sartor.drape.changing import Changing
 from sartor.drape.hands import Hand, painted_hand
 from sartor.drape.limbs import Limb
@@ -29,6 +29,7 @@ from sartor.drape.pockets import pocket_mouths
 from sartor.drape.stance import Stance
 from sartor.drape.toning import Toning, toned
 from sartor.perception.dye import off_hue
+from sartor.skeleton import other_side
 from sartor.view import View
 
 # In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
@@ -70,7 +71,8 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
         past_hip & wearer.old_top & grow(limb.fitted, ROUNDING * torso)
     )
     fitted &= (limb.along < wrist) | grow(shrink(fitted, FINGER * torso), FINGER * torso)
-    fitted &= limb.along < max(wrist - SLANT, limb.cuff + 3 * SLANT)  # a bare wrist needs none
+    if has_bare_elbows(wearer.person) or not wearer.arms_are_folded:  # a bare wrist needs none
+        fitted &= limb.along < max(wrist - SLANT, limb.cuff + 3 * SLANT)
     over = _past_sleeve(wearer, side, wrist)
     near = grow((over > 0.3) & limb.skin, 2 * ROUNDING * torso) & (limb.along > ARM_STARTS)
     arm = limb.skin | (fitted & grow(wearer.old_top, ON_ARM[0] * torso))
@@ -86,7 +88,7 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     end = wrist + np.clip(np.quantile(real, 0.1) + 0.06 - wrist if real.size > 50 else 0, *MOST_OF_HAND)
     if not in_frame(wearer.shape, wearer.person.skeleton[f"{side}_hand"]):
         end = wrist + MOST_OF_HAND[1]
-    if wearer.stances[side] is Stance.FOLDED_UNDER:
+    if wearer.stances[side] is Stance.FOLDED_UNDER and not _ends_in_view(wearer, side):
         end = wrist
     zone = grow(wearer.old, 0.02 * torso) | ((near | limb.skin) & (over > 0))
     painted = (outline * smoothstep(end + 0.02, end, limb.along) * blur(zone, 1) * wearer.paintable).astype(np.float32)
@@ -100,6 +102,12 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
         painted = mix(np.maximum(painted, outline * grow(over > 0, 1)), hand.outline, hand.share)
     whole = np.maximum(painted, limb.skin & ~scraps)
     return ArmJoin(painted, over, whole, scraps, _smooth_outline(wearer, limb, whole, wrist), hand)
+
+
+def _ends_in_view(wearer: Changing, side: str) -> bool:
+    """Whether a folded arm's hand comes out below the other arm, and so needs its wrist."""
+    skeleton = wearer.person.skeleton
+    return bool(skeleton[f"{side}_hand"][1] > skeleton[f"{other_side(side)}_elbow"][1] + SLANT * wearer.torso)
 
 
 def _lacks_hand(wearer: Changing, side: str) -> bool:
@@ -155,7 +163,7 @@ def toned_to_arms(wearer: Changing, painted: Array, joins: dict[str, ArmJoin]) -
         )
         if real.sum() < LEAST_ARM * torso**2:
             continue
-        box = View.around(np.argwhere(join.outline > 0)[:, ::-1], wearer.shape).box
+        box = View.of_mask(join.outline > 0).box
         on_arm = blur(grow(join.outline[box] > 0.5, 2), 1)
         painted[box] = toned(painted[box], wearer.person.picture[box], real[box], on_arm, ARM_TONING, torso)
     return painted
@@ -168,7 +176,7 @@ def toned_to_neck(wearer: Changing, painted: Array) -> Array:
     real &= ~grow(_unlike_skin(wearer.person.picture, painted), 0.015 * torso)
     if not real.any():
         return painted
-    box = View.around(np.argwhere(grow(real, NECK_TONING.reach * torso))[:, ::-1], wearer.shape).box
+    box = View.of_mask(real, NECK_TONING.reach * torso).box
     painted[box] = toned(painted[box], wearer.person.picture[box], real[box], 1.0, NECK_TONING, torso)
     return painted
 

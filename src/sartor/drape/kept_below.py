@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sartor.arrays import Array, grow, large_pieces, lightness, pick
+from sartor.arrays import Array, large_pieces, lightness
 from sartor.drape.wearer import Wearer
 from sartor.kinds import KINDS, SEAT
 from sartor.perception.legwear import DARKEST_TROUSERS, STEP, WIDEST_TIGHTS, skirt_end
-from sartor.skeleton import SIDES
 
 LEAST_CLOTH, BODICE_END = 0.012, 0.2  # square torso lengths: no more of a dress than that, on trousers, is a jumpsuit
 OTHER_COLOUR = 0.14  # on a scale of 0 to 1, between a skirt and the tights under it
@@ -74,5 +73,4 @@ def _is_skirt(wearer: Wearer, cloth: Array, hem: int) -> bool:
     length = (hem - skeleton.between("hip")[1]) / wearer.torso
     if length > KINDS["trousers"].shortest:
         return wearer.kind_below == "skirt"
-    left, right = (skeleton.along_leg(side, max(length, SEAT) - np.linspace(0.04, 0.16, 4)) for side in SIDES)
-    return not pick(grow(wearer.person.regions["background"], 1), np.linspace(left, right, 40)).any(0).all()
+    return not wearer.legs_part(max(length, SEAT) - np.linspace(0.04, 0.16, 4)).all()

@@ -21,11 +21,8 @@ from sartor.drape.pattern import SHEET, Pattern
 
 # On a scale of 0 to 1.
 DARK_CLOTH, BACKDROP = 0.3, 0.96
-OPEN, OTHER_HUE, THREADS = (
-    0.12,
-    0.04,
-    0.04,
-)  # lighter than the cloth, off the way to the backdrop, and a thread's contrast
+# Lighter than the cloth, off the way to the backdrop, and a thread's contrast.
+OPEN, OTHER_HUE, THREADS = 0.12, 0.04, 0.04
 TWO_LAYERS = (
     0.35,
     0.78,

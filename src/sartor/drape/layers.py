@@ -17,6 +17,7 @@ from sartor.skeleton import SIDES
 # In torso lengths.
 SLIVER = 0.009  # half the width of a strip of skin too thin to be meant
 ARMHOLE_GAP, COLLAR_GAP = 0.025, 0.03
+SIDES_FROM, BELOW_ARMHOLE = 0.12, 0.33  # across, and a level
 UNDER_HEM = 0.12  # a leg is kept this far up inside new clothes
 GUSSET, GUSSET_SHADE = 0.006, 0.7  # square torso lengths at the most, and its brightness
 
@@ -56,7 +57,8 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
         join,
     )
 
-    fill = mix(_hidden(wearer, fills, arms, layout, min(hems.values())), fills.background, blur(grow(slivers, 2), 0.8))
+    past_cloth = grow(slivers, 2) | (_pressed_away(stage, layout) & (arms.shown < 0.1))
+    fill = mix(_hidden(wearer, fills, arms, layout, min(hems.values())), fills.background, blur(past_cloth, 0.8))
     fill = mix(fill, GUSSET_SHADE * layout.colour if all(cuffs.values()) else fills.skin, blur(gussets, 0.8))
     fill = mix(fill, GUSSET_SHADE * layout.colour, blur(collar, 0.8))
     # The edges of what is kept lose the tint of what was behind them.
@@ -69,6 +71,22 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
     erased = np.maximum(erased, fills.on_arms * solid)
     on_cloth = shadows.on_cloth(wearer, stage.light, layout, over)
     return Layers(fill, erased, 1 - front, on_cloth, shadows.by_cloth(wearer, stage.light, cloth * (1 - front), front))
+
+
+def _pressed_away(stage: Stage, layout: Layout) -> Array:
+    """A hand on the hip shows that the waist is narrower than the fitted one, which must not show beside the cloth."""
+    wearer = stage.wearer
+    sides = np.zeros(wearer.shape, bool)
+    for hand in stage.form.wrists:
+        sides |= wearer.across * np.sign(wearer.person.skeleton.locate(hand)[0]) > SIDES_FROM
+    cloth = layout.covered & (layout.piece == TORSO_PIECE)
+    return (
+        sides
+        & (cloth & sides).any(1, keepdims=True)
+        & (wearer.down > BELOW_ARMHOLE)
+        & (wearer.down < wearer.waist)
+        & ~shrink(cloth, 2)
+    )
 
 
 def _legs_inside(wearer: Changing, hems: dict[str, float]) -> Array:

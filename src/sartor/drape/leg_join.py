@@ -10,6 +10,7 @@ from sartor.arrays import (
     distance_to,
     extended,
     grow,
+    lightness,
     numbered_pieces,
     shrink,
     smoothstep,
@@ -47,6 +48,12 @@ def leg_join(wearer: Changing, painted: Array) -> tuple[Array, Array]:
     sample = shrink(real, 2) & (past > 0.5) & grow(wearer.trunk.covered, 2)
     if not sample.any():
         return painted, over
+    if not (
+        real & (below_ankle < -FADE / 2)
+    ).any():  # an ankle lies in the old hem's shadow, and the foot is a better guide
+        grey = lightness(wearer.person.picture)
+        feet = shrink(wearer.shown_legs, 2) & (below_ankle > -FADE)
+        sample = feet & (grey >= np.median(grey[feet])) if feet.any() else sample
     off_arms = blur(wearer.whole.depth >= wearer.trunk.depth, 1)
     return toned(painted, wearer.person.picture, sample, off_arms, TONING, torso), over.astype(np.float32)
 

@@ -1,45 +1,64 @@
-"""The knees and shins that the body's mesh is too smooth to have, as `tools/leg_shading.py` averaged them."""
+"""The knees, shins and calves that the body's mesh is too smooth to have."""
 
 from functools import cache
 from importlib.resources import files
 
+import cv2
 import numpy as np
-from safetensors.numpy import load
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d, minimum_filter1d
+import torch
+from safetensors.torch import load
 
-from sartor.arrays import Array, extended, remap, smoothstep
+from sartor.arrays import Array, blur, extended, mix, resize, shrink, spread
 from sartor.body.model import body_model
-from sartor.body.posed import Body
-from sartor.drape.wearer import Wearer
+from sartor.drape.changing import Changing
+from sartor.drape.leg_net import STEP, TORSO, Clue, LegNet, Look, described
+from sartor.drape.light import Light
+from sartor.drape.skin_tone import SKIN_SHADOW
+from sartor.view import View
 
-ALONG = np.linspace(0.3, 0.95, 131)  # the map's rows: 0 is the hip, 0.5 the knee and 1 the ankle
-COLUMNS = 32  # from the inside of a leg to its outside
-NEIGHBOURS = 60  # vertices, in order of height, that span one ring of a leg
+# In torso lengths.
+FACETS, SURROUNDINGS, MARGIN = 0.004, 0.1, 0.15
+LEGS, SHORTS = 1.0, 1.22  # levels of the mean body: where they start, and to where they are always clothed
+CONTRAST, SLOPE_SAY = 0.155, 0.8  # for each unit of the light's hardness, and of its slope
+OWN_HUES = 0.5  # the share that is kept. They lean to blue where the legs are already pale
+SHADES = (-1.1, 0.45)  # log ratios: the least and the most
 
 
 @cache
-def _shading() -> Array:
-    return load((files("sartor") / "assets/legs.safetensors").read_bytes())["shading"]
+def _network() -> LegNet:
+    network = LegNet().eval()
+    network.load_state_dict(load((files("sartor") / "assets/legs.safetensors").read_bytes()))
+    return network
 
 
-def leg_shading(wearer: Wearer) -> Array:
-    """What the colour of painted skin is multiplied by: 1 off the legs."""
-    trunk = wearer.trunk
-    across, along = np.moveaxis(extended(trunk.spread(_places(wearer.body)), trunk.covered), -1, 0)
-    pixels = np.dstack([across * (COLUMNS - 1), (along - ALONG[0]) / (ALONG[1] - ALONG[0])])
-    share = smoothstep(0.15, ALONG[0], along) * smoothstep(1.05, ALONG[-1], along)
-    return np.exp(share[..., None] * remap(_shading(), pixels)).astype(np.float32)
+def leg_clues(wearer: Changing, clothes: Array) -> Array:
+    """(height, width, clues)."""
+    trunk, mean_body = wearer.trunk, body_model().vertices
+    values = np.column_stack([wearer.body.normals[:, :2], np.abs(mean_body[:, 0]), mean_body[:, 1]])
+    surface = extended(trunk.spread(values), trunk.covered)
+    surface[..., :2] = blur(surface[..., :2], FACETS * wearer.torso)
+    outline = np.maximum.reduce([trunk.covered * wearer.paintable, wearer.hidden_legs, wearer.person.chance("skin")])
+    return np.dstack([surface, outline, trunk.covered, clothes, _surroundings(wearer)]).astype(np.float32)
 
 
-def _places(body: Body) -> Array:
-    """For each vertex, the shares of the way across its leg and along it."""
-    out, y = np.abs(body.rest[:, 0]), body.rest[:, 1]
-    hip, knee, ankle = (body.rest_marks[f"left_{joint}"][1] for joint in ("hip", "knee", "ankle"))
-    leg = np.flatnonzero((y > hip) & (body_model().either_arm < 0.1))
-    leg = leg[np.argsort(y[leg])]
-    inner, outer = (
-        np.interp(y, y[leg], gaussian_filter1d(edge(out[leg], NEIGHBOURS), NEIGHBOURS / 2))
-        for edge in (minimum_filter1d, maximum_filter1d)
-    )
-    along = np.interp(y, [hip, knee, ankle, 2 * ankle - knee], [0, 0.5, 1, 1.5])
-    return np.column_stack([(out - inner) / (outer - inner), along])
+def _surroundings(wearer: Changing) -> Array:
+    cells = tuple(max(round(side / (SURROUNDINGS * wearer.torso)), 1) for side in wearer.shape)
+    behind = resize(wearer.person.chance("background"), cells) > 0.9
+    return resize(blur(spread(resize(wearer.person.picture, cells).mean(-1), behind), 1), wearer.shape)
+
+
+@torch.inference_mode()
+def leg_shading(wearer: Changing, light: Light, lightness: float) -> Array:
+    """What the tone of the legs, which has this `lightness`, is multiplied by."""
+    clues, shading = leg_clues(wearer, wearer.trunk.covered), np.ones((*wearer.shape, 3), np.float32)
+    clues[..., Clue.CLOTHES] *= clues[..., Clue.DOWN] < SHORTS
+    if not (legs := wearer.trunk.covered & (clues[..., Clue.DOWN] > LEGS)).any():
+        return shading
+    view = View.of_mask(legs, MARGIN * wearer.torso, TORSO / wearer.torso, STEP)
+    seen = torch.from_numpy(view.of(clues))[None].permute(0, 3, 1, 2)
+    look = Look(SLOPE_SAY * float(light.slope[0]), CONTRAST * light.hardness, lightness)
+    logs = _network()(described(seen, torch.tensor([look])), torch.Generator().manual_seed(0))[0].permute(1, 2, 0)
+    full = cv2.resize(logs.numpy(), view.full_shape[::-1], interpolation=cv2.INTER_CUBIC)
+    full = mix(full.mean(-1, keepdims=True) * SKIN_SHADOW, full, np.array(OWN_HUES))
+    shading[view.box] = np.exp(extended(full, shrink(clues[view.box][..., Clue.OUTLINE] > 0.5, 1)).clip(*SHADES))
+    return shading

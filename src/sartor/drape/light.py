@@ -12,15 +12,13 @@ USUAL_SLOPE = np.array([0.0, -0.2])  # brightness for a unit of the normal's x a
 SLOPE_PRIOR = 0.06  # the weight of the usual light against what the skin shows
 TURN_AWAY = 0.23  # how much darker cloth is where it turns from the camera
 KEY_ASIDE, KEY_ABOVE = 0.13, 0.04  # how far the key light, which folds catch, lies beyond the mean of all light
-FROM_SKY, FROM_SIDES = 0.2, 0.35
+FROM_SKY, FROM_SIDES, FROM_FRONT = 0.2, 0.35, 0.18  # the last keeps the cloth as bright on the whole
 NEAR_SIDE, FAR_SIDE, DARKEST_FOLD = 0.55, 2.0, 0.35
 CREASES = ((0.01, 17.0), (0.035, 6.5))  # widths in torso lengths, and darkening for each torso length sunk
 STUDIO_CONTRAST = 0.125  # the deviation of skin's log brightness under soft light
 SKIN_SHINE = 0.35  # added to that brightness: highlights do not darken with the skin, and say nothing of the light
-DIM_SCENE, DIMMEST = (
-    (0.6, 0.9),
-    0.86,
-)  # a background's upper brightness from dull to well lit, and white cloth in the first
+# A background's upper brightness from dull to well lit, and white cloth in the first.
+DIM_SCENE, DIMMEST = (0.6, 0.9), 0.86
 HARDEST = 1.7
 NEARLY_GREY, MOST_TINT, TINT_SAY = 0.1, 0.035, 0.7  # two log ratios, and the share of a grey's hue that is the light's
 LIT_GREY, LEAST_GREY = (0.35, 0.99), 0.03  # its brightness, and its share of the picture
@@ -53,7 +51,9 @@ class Light:
         # A fold's far side loses more light than its near side gains.
         folds = np.minimum(toward, NEAR_SIDE * toward) - FAR_SIDE * np.minimum(toward, 0) ** 2
         # Outdoors the sky lights what faces up, and little comes from the sides or the ground.
-        outdoors = max(self.hardness - 1.25, 0) * (FROM_SKY * unfolded[..., 1] + FROM_SIDES * unfolded[..., 0] ** 2)
+        outdoors = max(self.hardness - 1.25, 0) * (
+            FROM_SKY * unfolded[..., 1] + FROM_SIDES * unfolded[..., 0] ** 2 - FROM_FRONT
+        )
         return (self.on(unfolded) - outdoors + np.maximum(folds, -DARKEST_FOLD)) * (
             1 - self.hardness * np.clip(np.maximum(in_creases, 0.3 * in_creases), -0.05, DARKEST_FOLD)
         )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from cachetools import LRUCache
 from scipy.ndimage import gaussian_filter1d, median_filter
+from scipy.spatial.distance import cdist
 
 from sartor.arrays import (
     Array,
@@ -63,6 +64,7 @@ UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
 RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the shoulder goes over it
 INSET = 0.008  # torso lengths: a seam is taken this far inside the photo's outline, where no backdrop shows
 REMEMBERED_BLOCKS = 2
+ONE_COLOUR, COLOURS_TRIED, LEAST_GROUND = 0.15, 400, 0.3  # on a scale of 0 to 1, a count, and a share of the front
 
 
 def opened_neck(cloth: Array, sheet: Sheet) -> Array:
@@ -150,7 +152,12 @@ class Pattern(Cutout):
 
     @cached_property
     def colour(self) -> Array:
-        return np.median(self._front_pixels, 0)
+        """That of the ground, which a large print would darken if it counted."""
+        pixels = self._front_pixels
+        sample = pixels[:: len(pixels) // COLOURS_TRIED + 1]
+        alike = cdist(sample, sample, "chebyshev") < ONE_COLOUR
+        commonest = alike[alike.sum(1).argmax()]
+        return np.median(sample[commonest] if commonest.mean() > LEAST_GROUND else pixels, 0)
 
     def _mask(self, *regions: str) -> Array:
         mask = blur(self.chance_at(SHEET.points, *regions), 0.7) > 0.5

@@ -11,6 +11,7 @@ from sartor.drape.render import TORSO_PIECE, Layout
 FROM_BODY = ((0.007, 0.4), (0.03, 0.2))
 BETWEEN_PIECES = ((0.007, 0.55), (0.028, 0.3))
 FROM_CLOTH = ((0.005, 0.4), (0.02, 0.2))
+ON_HIPS = ((0.006, 0.42), (0.028, 0.4))
 ON_LEGS = ((0.015, 0.22), (0.08, 0.42))
 DARKEST = 0.55
 FAINTEST = 0.008  # anything fainter leaves the photo's pixel alone
@@ -48,7 +49,9 @@ def by_cloth(wearer: Changing, light: Light, cloth: Array, front: Array) -> Arra
     )
     hands = [limb.skin & (limb.along > wearer.body.arm(side).wrist + 0.06) for side, limb in wearer.limbs.items()]
     shadow = _cast(cloth, FROM_CLOTH, light, wearer.torso)
-    if wearer.change.bottom:  # a hem stands farther off the legs
+    if not wearer.change.bottom:  # a hem stands off the trousers, and farther off the legs
+        shadow = mix(shadow, _cast(cloth, ON_HIPS, light, wearer.torso), smoothstep(0.6, 0.8, wearer.down))
+    else:
         shadow = mix(shadow, _cast(cloth, ON_LEGS, light, wearer.torso), smoothstep(1.1, 1.3, wearer.down))
     shadow = np.minimum(shadow, DARKEST) * figure * (1 - front) * (1 - blur(np.any(hands, 0), 2))
     return np.where(shadow > FAINTEST, shadow, 0)

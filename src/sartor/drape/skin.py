@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, blur, grow, lightness, local_mean, mix, shrink, strongest
+from sartor.arrays import Array, blur, grow, lightness, local_mean, mix, shrink, smoothstep, strongest
 from sartor.drape.changing import Changing
 from sartor.drape.leg_skin import leg_shading
 from sartor.drape.light import Light
@@ -11,7 +11,9 @@ from sartor.drape.skin_form import skin_form
 from sartor.drape.skin_tone import EDGE, SKIN_SHADOW, local_tone
 
 DEEPER_SHADE = ((0.35, 0.65), (1.4, 1.0))  # two lightnesses of skin, and an exponent of the shading at each
-MATT = np.float32(0.6)  # the share of the shine that tights take away
+PALE, PALE_SHADOW = (0.55, 0.8), np.array([0.58, 1.1, 1.4], np.float32)  # lightnesses; and pale skin's SKIN_SHADOW
+LEGS = (0.95, 1.1)  # the levels over which their shading takes over from the trunk's
+LEG_LIGHT, REAR_SHADE = 0.83, 0.15  # legs see less of the sky than a face does, and one behind the other still less
 # The real tone has this share of the shine within these torso lengths already, and more would grey it.
 SHINE_IN_TONE, AROUND = 0.62, 0.08
 PALEST, KNEE, BRIGHTEST = 0.935, 0.92, 0.99
@@ -24,27 +26,32 @@ def painted_skin(wearer: Changing, light: Light, arms: dict[str, Array], neck: A
     """`arms` and `neck` are mattes of their outlines."""
     form, shine, flush = skin_form(wearer, light, arms, neck)
     real = lightness(wearer.person.picture[wearer.person.regions["skin"]])
-    form **= np.interp(np.median(real) if real.size else 1, *DEEPER_SHADE)
-    shading = form[..., None] ** SKIN_SHADOW * (1 + flush[..., None] * FLUSHED)
+    usual = float(np.median(real)) if real.size else 1.0
+    form **= np.interp(usual, *DEEPER_SHADE)
+    hues = mix(SKIN_SHADOW, PALE_SHADOW, smoothstep(*PALE, usual)[None]).astype(np.float32)
+    shading = form[..., None] ** hues * (1 + flush[..., None] * FLUSHED)
+    on_legs = smoothstep(*LEGS, wearer.down) * (1 - blur(grow(np.maximum(*arms.values()) > 0.1, 1), 0.6))
+    if wearer.change.bottom or wearer.bare_below.any():
+        behind = wearer.whole.spread(wearer.rear_leg[:, None])
+        shading = mix(
+            shading, leg_shading(wearer, light, usual) * (LEG_LIGHT - REAR_SHADE * behind) ** SKIN_SHADOW, on_legs
+        )
     tone = local_tone(wearer, light, shading)
     colour = tone * np.minimum(PALEST / strongest(tone), 1)[..., None] * shading * _mottle(wearer, light)
-    if wearer.change.bottom:
-        on_arms = blur(grow(np.maximum(*arms.values()) > 0.1, 1), 0.6)
-        colour = mix(_hosed(wearer, colour, form) * leg_shading(wearer), colour, on_arms)
-        shine = shine * (1 - MATT * wearer.hosed)
+    colour = _hosed(wearer, colour, lightness(shading), on_legs)
     shine = shine - SHINE_IN_TONE * local_mean(shine, wearer.whole.covered, AROUND * wearer.torso)
-    colour += shine[..., None] * (1 - colour)
+    colour += (shine * (1 - on_legs))[..., None] * (1 - colour)
     # As in a camera, each channel levels off by itself, so pale skin keeps its form in the other two.
     return np.minimum(colour, KNEE) + (BRIGHTEST - KNEE) * np.tanh(np.maximum(colour - KNEE, 0) / (BRIGHTEST - KNEE))
 
 
-def _hosed(wearer: Changing, skin: Array, form: Array) -> Array:
+def _hosed(wearer: Changing, skin: Array, form: Array, on_legs: Array) -> Array:
     """Tights that stay on go all the way up."""
     tights = shrink(wearer.kept_tights, EDGE * wearer.torso)
     if not tights.any():
         return skin
     colour = np.median(wearer.person.picture[tights], 0) * (form / np.median(form[tights]))[..., None]
-    return mix(skin, colour, blur(wearer.hosed, 1))
+    return mix(skin, colour, blur(wearer.hosed, 1) * on_legs)
 
 
 def _mottle(wearer: Changing, light: Light) -> Array:

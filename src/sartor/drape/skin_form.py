@@ -11,14 +11,14 @@ from sartor.drape.changing import Changing
 from sartor.drape.light import Light
 from sartor.drape.stance import DEPTHS
 from sartor.drape.tubes import GIRTH_LEVELS
+from sartor.skeleton import other_side
 from sartor.view import View
 
 FACETS, HOLLOWS = 0.004, 0.03  # the sizes of what is smoothed away, and of what is darker for being sunk
 RELIEF, SUNK, DEEPEST = 0.25, 2.0, 0.06  # shade for each unit of a normal's y, and of depth up to the third
-LEGS, NECK = (1.0, 1.4), (-0.12, -0.22)  # the levels over which each takes over from the trunk
+NECK = (-0.12, -0.22)  # the levels over which it takes over from the trunk
 KEY_SAY: Array = np.array([0.7, 0.6], np.float32)  # of the light's slope across and down
-TURNS_AWAY, ON_LEGS = 0.38, 0.2  # at the outline; less on legs, which the ground lights
-LEG_SHADE, REAR_SHADE = 0.125, 0.22  # legs see less of the sky than a face does, and one behind the other still less
+TURNS_AWAY = 0.38  # at the outline
 ARM_SHADE, WRAP = 0.06, 0.2  # an arm gets less light than the chest, but for its outer edge, which sees the open
 ARM_MARGIN = 0.12  # round an arm, that its shading reaches
 # Shadows: a softness and a shade.
@@ -50,8 +50,7 @@ class _Surface(NamedTuple):
 
 def skin_form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -> SkinForm:
     """`arms` and `neck` are mattes of their outlines."""
-    torso, legs = wearer.torso, smoothstep(*LEGS, wearer.down) * (wearer.whole.depth == wearer.trunk.depth)
-    surface = _trunk(wearer, neck, legs)
+    torso, surface = wearer.torso, _trunk(wearer, neck)
     _lay_arms_on(surface, wearer, light, arms)
     normals, heights = surface.normals, blur(surface.heights, FACETS * torso)
 
@@ -59,9 +58,7 @@ def skin_form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Arra
     under_chin = sum(depth * light.shadow(wearer.face, soft * torso) for soft, depth in FROM_HEAD)
     shade += light.hardness * under_chin * ~wearer.face
     form = 1 + normals[..., :2] @ (light.slope * KEY_SAY)
-    form -= (TURNS_AWAY - ON_LEGS * legs) * light.hardness**0.5 * (1 + normals[..., 2])
-    if wearer.change.bottom:
-        form *= (1 - LEG_SHADE * legs) * (1 - REAR_SHADE * wearer.whole.spread(wearer.rear_leg[:, None])[..., 0])
+    form -= TURNS_AWAY * light.hardness**0.5 * (1 + normals[..., 2])
     form += light.on_relief(heights, torso) - shade
     form = np.minimum(form, 1) + ABOVE_TONE * np.maximum(form - 1, 0)
 
@@ -71,12 +68,12 @@ def skin_form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Arra
     shine = sum(strength * facing**power for power, strength in HIGHLIGHTS) * np.clip(form, 0, 1) ** 4
     return SkinForm(
         np.clip(form, *BRIGHTNESS).astype(np.float32),
-        (_gloss(wearer) * shine * (1 - legs / 2)).astype(np.float32),
+        (_gloss(wearer) * shine).astype(np.float32),
         blur(surface.flush, HOLLOWS / 2 * torso),
     )
 
 
-def _trunk(wearer: Changing, neck: Array, legs: Array) -> _Surface:
+def _trunk(wearer: Changing, neck: Array) -> _Surface:
     torso, whole = wearer.torso, wearer.whole
     bare, armless = (
         np.dstack([each.spread(wearer.body.normals), each.depth / torso]) for each in (whole, wearer.trunk)
@@ -85,9 +82,9 @@ def _trunk(wearer: Changing, neck: Array, legs: Array) -> _Surface:
     forearms = np.any([limb.fitted & (limb.along > FROM_SHOULDER[1]) for limb in wearer.limbs.values()], 0)
     maps = extended(np.where((forearms & wearer.trunk.covered)[..., None], armless, bare), whole.covered)
     normals = blur(maps[..., :3], FACETS * torso)
-    # Muscles show by how the normals differ from those around them. The legs have a map of theirs too.
+    # Muscles show by how the normals differ from those around them.
     relief = normals[..., 1] - local_mean(normals[..., 1], whole.covered, HOLLOWS * torso)
-    shade = (RELIEF * relief + _in_hollows(maps[..., 3], torso)) * (1 - legs / 2)
+    shade = RELIEF * relief + _in_hollows(maps[..., 3], torso)
     on_neck = 0.8 * blur(grow(neck > 0.5, 2), 1) * smoothstep(*NECK, wearer.down)
     normals = mix(normals, rounded(np.maximum(neck, whole.covered), torso), on_neck)
     return _Surface(normals, _bones(wearer), shade, np.zeros(wearer.shape, np.float32))
@@ -97,12 +94,15 @@ def _lay_arms_on(surface: _Surface, wearer: Changing, light: Light, arms: dict[s
     torso = wearer.torso
     by_trunk = BY_TRUNK[1] * blur(wearer.trunk.covered & (wearer.down > 0.25), BY_TRUNK[0] * torso)
     for side in sorted(arms, key=lambda side: DEPTHS[wearer.stances[side]][1], reverse=True):
-        if not len(points := np.argwhere(arms[side] > 0.5)[:, ::-1]):
+        if not (inside := arms[side] > 0.5).any():
             continue
-        limb, margin = wearer.limbs[side], ARM_MARGIN * torso
-        box = View.around(np.array([points.min(0) - margin, points.max(0) + margin]), wearer.shape).box
+        limb, box = wearer.limbs[side], View.of_mask(inside, ARM_MARGIN * torso).box
         arm = blur(grow(arms[side][box] > 0.5, 2), 1) * smoothstep(*FROM_SHOULDER, limb.along[box])
         if wearer.arms_are_folded:
+            # A real hand is not painted, and the fitted one must leave no mark on the other arm.
+            arm *= 1 - blur(
+                wearer.limbs[other_side(side)].fitted[box] & (limb.along[box] > wearer.body.arm(side).wrist), 3
+            )
             forearm = arm * (limb.along[box] > wearer.body.arm(side).elbow)
             surface.shade[box] += FROM_FOREARM[1] * light.shadow(forearm, FROM_FOREARM[0] * torso)
         normals, muscles, flush = arm_surface(wearer, side, arms[side], box)

@@ -6,7 +6,7 @@ from sartor.drape.changing import Change, Changing
 from sartor.drape.fills import Fills, fills_for
 from sartor.drape.form import Form
 from sartor.drape.light import estimate_light
-from sartor.drape.pockets import pocket_mouths
+from sartor.drape.pockets import pocket_mouths, pressing_wrists
 from sartor.drape.skin_tone import usual_tone
 from sartor.drape.wearer import Wearer
 
@@ -16,8 +16,10 @@ REMEMBERED = 3  # as many as there are categories
 class Stage:
     def __init__(self, wearer: Changing) -> None:
         self.wearer, self.light = wearer, estimate_light(wearer)
-        pockets = () if wearer.change.hides_pockets else tuple(pocket_mouths(wearer).values())
-        self.form = Form(wearer.body, wearer.person.skeleton, wearer.hips, pockets, usual_tone(wearer))
+        pockets, wrists = (
+            ((), ()) if wearer.change.hides_pockets else (pocket_mouths(wearer).values(), pressing_wrists(wearer))
+        )
+        self.form = Form(wearer.body, wearer.person.skeleton, wearer.hips, tuple(pockets), usual_tone(wearer), wrists)
         self._fills: Fills | None = None
 
     def fills(self) -> Fills:

@@ -5,17 +5,17 @@ from enum import Enum, auto
 import numpy as np
 
 from sartor.arrays import Array, pick, shrink
-from sartor.body.lost_joints import folded_under, is_covered
+from sartor.body.lost_joints import PROBE, arm_probes, folded_under, has_bare_elbows, is_covered
 from sartor.body.posed import Body
 from sartor.measure.scene import disc
 from sartor.perception.person import Person
-from sartor.skeleton import SIDES, other_side
+from sartor.skeleton import other_side
 
 FAR_SIDE = 0.09  # torso lengths: on a turned body, how much one shoulder is behind the other
+WELL_BEHIND = 0.2  # the same, for an upper arm that the chest hides even as it reaches across
 SIDE_ON = 0.22  # the same, on a body that is turned by about 20°
 BEHIND_HIP = 0.13  # torso lengths
 MOSTLY_HIDDEN = 0.55  # of a far arm, by the trunk
-PROBE, END_ON = 0.04, 0.22  # torso lengths
 
 
 class Stance(Enum):
@@ -51,15 +51,14 @@ def arm_stance(person: Person, body: Body, side: str, trunk: Array, lower_body: 
     if is_covered(person, side):
         return Stance.NEAR
     skeleton, skin = person.skeleton, person.regions["skin"]
-    forearm = _probes(person, side, 0.7, 0.95)
+    forearm = arm_probes(person, side, 0.7, 0.95)
     hand = disc(np.linspace(skeleton[f"{side}_wrist"], skeleton[f"{side}_hand"], 3), PROBE * skeleton.torso)
     lower = np.concatenate([forearm, hand.reshape(-1, 2)])
     over_trunk = pick(shrink(trunk, PROBE * skeleton.torso), lower)
-    at_side = _behind_other(body, side) < -SIDE_ON and pick(trunk, _probes(person, side, 0.2, 0.55)).mean() > 0.5
+    at_side = _behind_other(body, side) < -SIDE_ON and pick(trunk, arm_probes(person, side, 0.2, 0.55)).mean() > 0.5
     hidden = Stance.POCKETED if at_side else Stance.BEHIND
-    # Both sleeves are one length, so where either elbow is bare, a forearm that shows cloth is out of sight.
-    bare = any(_is_bare_at_elbow(person, each) for each in SIDES)
-    if bare and pick(person.mask("top", "dress", "bottom"), forearm).mean() > 0.55:
+    # In short sleeves, a forearm that shows cloth is out of sight.
+    if has_bare_elbows(person) and pick(person.mask("top", "dress", "bottom"), forearm).mean() > 0.55:
         return hidden
     across = (pick(skin, lower) & over_trunk).mean() > 0.08
     if not across and pick(skin, hand).mean() < 0.6:
@@ -71,20 +70,8 @@ def arm_stance(person: Person, body: Body, side: str, trunk: Array, lower_body: 
     # A hand that comes out from under the hem is not behind the hip, or it would not show.
     from_under = pick(skin, hand).mean() > 0.15 and pick(person.regions["top"], forearm).mean() > 0.85
     if across or over_trunk.mean() > 0.6 or (from_under and over_trunk.mean() > 0.25):
-        return Stance.FAR_ACROSS
-    return Stance.BEHIND if pick(trunk, _probes(person, side, 0.4, 0.8)).mean() > MOSTLY_HIDDEN else Stance.FAR
-
-
-def _is_bare_at_elbow(person: Person, side: str) -> bool:
-    """A hand that points at the camera hides its elbow."""
-    skeleton = person.skeleton
-    forearm = np.linalg.norm(skeleton[f"{side}_hand"] - skeleton[f"{side}_elbow"]) / skeleton.torso
-    return bool(forearm > END_ON and pick(person.regions["skin"], _probes(person, side, 0.5, 0.7)).mean() > 0.7)
-
-
-def _probes(person: Person, side: str, first: float, last: float) -> Array:
-    skeleton = person.skeleton
-    return disc(skeleton.along_arm(side, np.linspace(first, last, 5)), PROBE * skeleton.torso).reshape(-1, 2)
+        return Stance.FAR_ACROSS if _behind_other(body, side) > WELL_BEHIND else Stance.NEAR
+    return Stance.BEHIND if pick(trunk, arm_probes(person, side, 0.4, 0.8)).mean() > MOSTLY_HIDDEN else Stance.FAR
 
 
 def _behind_other(body: Body, side: str) -> float:

@@ -16,7 +16,7 @@ from sartor.arrays import (
     pick,
     shrink,
 )
-from sartor.body.lost_joints import hand_shows
+from sartor.body.lost_joints import hand_shows, has_bare_elbows
 from sartor.perception.edges import colour_shares
 from sartor.perception.person import CLOTHES, REGION, Person
 from sartor.perception.settling import near_joints
@@ -74,7 +74,7 @@ def _cuffs(person: Person) -> Array:
     """Between a sleeve and its hand there are no trousers, however like them a cuff is."""
     skeleton, (cuffs, doubted) = person.skeleton, np.zeros((2, *person.labels.shape), np.uint8)
     bare_arms = large_pieces(person.regions["skin"], HAND * skeleton.torso**2)
-    for side in SIDES:
+    for side in () if has_bare_elbows(person) else SIDES:
         sleeved = pick(person.regions["top"], skeleton.along_arm(side, np.linspace(0.4, 0.55, 6))).all()
         to_hand = np.linspace(skeleton.along_arm(side, 0.7), skeleton[f"{side}_hand"], 20)
         if sleeved and not pick(bare_arms, to_hand).any() and hand_shows(person, side, "skin") > WHOLE_HAND:

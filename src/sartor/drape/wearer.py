@@ -38,7 +38,7 @@ WAISTBAND = 0.8  # torso lengths below the shoulders, where the old top hides it
 SURE_WAISTBAND = 0.88  # a lower edge may be the hem of a top
 SKIRT_FLARE = 0.6  # outward for each unit down: the most that what is left of a dress stands off the body
 LEAST_TROUSERS = 0.03  # square torso lengths
-NARROWEST_SKIRT = 0.58  # torso lengths
+NARROWEST_SKIRT, TAPERS = 0.58, 0.68  # torso lengths; and a share of its width, to which no skirt narrows
 LEGS_TOUCH, STRIDE = 0.1, 0.3  # torso lengths between two knees or ankles: across, and then in depth
 ABOVE_INSTEP, INTO_SHOE = 0.05, 0.11  # torso lengths: where a shin ends above its ankle, and how far it is drawn out
 OLD_SLEEVE = 0.04  # torso lengths round the fitted arm
@@ -137,12 +137,20 @@ class Wearer:
         if not self.lower.any():
             return "shorts"
         hem = float(np.quantile(self.down[self.lower], 0.98)) - 1
-        left, right = (self.person.skeleton.along_leg(side, hem - np.linspace(0.08, 0.4, 8)) for side in SIDES)
-        parted = pick(self.person.regions["background"], np.linspace(left, right, 40)).any(0).mean() > 0.25
+        parted = self.legs_part(hem - np.linspace(0.08, 0.4, 8)).mean() > 0.25
         rows = self.lower[self.lower.any(1)].sum(1)
-        if not parted and np.quantile(rows, 0.75) > NARROWEST_SKIRT * self.torso:
+        tapers = np.median(rows[-len(rows) // 3 :]) < TAPERS * rows.max()
+        if not (parted or tapers) and np.quantile(rows, 0.75) > NARROWEST_SKIRT * self.torso:
             return "skirt"
         return "shorts" if hem < KINDS["trousers"].shortest else "trousers"
+
+    def legs_part(self, distances: Array) -> Array:
+        """At each distance below the hips, whether the background or the back of a coat shows between the legs."""
+        left, right = (self.person.skeleton.along_leg(side, distances) for side in SIDES)
+        between = np.linspace(left, right, 40)
+        is_open = pick(self.lower, between[[0, -1]]).all(0)
+        gap = pick(grow(self.person.regions["background"], 1), between) | (pick(self.upper, between) & is_open)
+        return np.asarray(gap.any(0))
 
     def hidden_share(self, hem: float) -> float:
         """Of the legs down to `hem`, under the top that the person wears."""

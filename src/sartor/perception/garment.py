@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, blur, connected_to, extended, grow, large_pieces, resize, shrink, strongest
+from sartor.arrays import Array, connected_to, grow, large_pieces, resize, strongest
 from sartor.errors import SartorError
 from sartor.images import Photo
 from sartor.kinds import KINDS
 from sartor.perception.backbone import PATCH
+from sartor.perception.backdrop import is_plain, keyed
 from sartor.perception.edges import sharpened
 from sartor.perception.kinds import collar_of, kind_of
 from sartor.perception.layouts import GARMENT, PERSON
@@ -23,16 +24,15 @@ MARGIN = 0.06  # of the garment's longer side
 WORKING_SIDE = 900  # pixels, at the most
 TEXTURE_SIDE = 3000  # pixels, at the most
 EDGE_REACH = 0.008  # of the garment's longer side
-STRAP_GAP = 0.012  # of the longer side: half of a stretch of strap that has the backdrop's colour
 MIRROR_SAY = 0.5
 LEAST_SHARE = 0.003  # of the photo
-FLAT = 2.5 / 255  # how far a flat backdrop's colour may vary
 SURE = 0.9  # a chance. Below it, the backdrop tells whether a garment lies flat
 WORN_SKIN = 0.004  # of the picture
 DOUBTFUL, HOODED, SURER = 0.72, 0.55, 0.12  # confidence
 # A coat's wearer, across and down from between the tops of its sleeves, in the widths between them.
 BY_TIPS = {"neck": (0.18, -0.16), "tip": (0.47, -0.03), "armpit": (0.5, 0.38), "hip": (0.24, 1.2)}
-WHITE, MOST_GAIN = 0.94, 1.2  # what the brightest part of a dim photo is raised to, and by how much
+WHITE, MOST_GAIN = 0.96, 1.3  # what the brightest part of a dim photo is raised to, and by how much
+BRIGHTEST = 0.98  # a quantile. What is brighter is a hanger or a glint
 BACKDROP = 235  # the grey put behind a cut-out, so that a white one shows
 
 
@@ -131,7 +131,7 @@ def _see_upright(network: Network, photo: Photo, named: str | None) -> Garment:
     chances = sharpened(
         picture, _doubted(_settled(_attached(reading.regions)), reading), EDGE_REACH * max(working.shape)
     )
-    chances = _keyed(picture, chances)
+    chances = keyed(picture, chances)
     if (
         photo.alpha is not None
         and (cover := working.of(photo.alpha) / np.float32(255)).mean() < 1.5 * (1 - chances[..., 0]).mean()
@@ -139,7 +139,7 @@ def _see_upright(network: Network, photo: Photo, named: str | None) -> Garment:
         parts = resize(reading.regions[..., 1:].copy(), working.shape) + 1e-9
         chances = np.dstack([1 - cover, cover[..., None] * parts / parts.sum(-1, keepdims=True)])
     wearer = {name: texture.from_photo(seen.to_photo(point[:2])) for name, point in reading.points.items()}
-    in_studio = _is_plain(picture, chances)
+    in_studio = is_plain(picture, chances)
     kind, collar = kind_of(reading, named, in_studio), collar_of(reading)
     if (kind == "coat" or collar == "hood") and _confidence(reading) < HOODED:
         wearer |= _by_sleeves(chances, texture.shape[0] / len(chances))
@@ -156,7 +156,7 @@ def _see_upright(network: Network, photo: Photo, named: str | None) -> Garment:
 
 def _exposed(pixels: Array) -> Array:
     """A phone makes a room mid-grey, and with it what is white there. The wearer's own light dims it later."""
-    brightest = np.quantile(strongest(pixels[::8, ::8]), 0.995) / 255
+    brightest = np.quantile(strongest(pixels[::8, ::8]), BRIGHTEST) / 255
     return cv2.convertScaleAbs(pixels, alpha=float(np.clip(WHITE / max(brightest, 0.01), 1, MOST_GAIN)))
 
 
@@ -210,42 +210,6 @@ def _by_sleeves(chances: Array, zoom: float) -> dict[str, Array]:
         for name, (across, down) in BY_TIPS.items()
         for side, sign in SIDE_SIGN.items()
     }
-
-
-def _is_plain(picture: Array, chances: Array) -> bool:
-    """Whether the backdrop is a studio's, where most garments are on a mannequin."""
-    backdrop = picture[::3, ::3][chances[::3, ::3, 0] > 0.9]
-    return not len(backdrop) or bool(np.quantile(strongest(np.abs(backdrop - np.median(backdrop, 0))), 0.8) < FLAT)
-
-
-def _keyed(picture: Array, chances: Array) -> Array:
-    """On a backdrop of one flat colour, its own pixels say more than the head: of thin straps, and white on white."""
-    found, side = chances[..., 0] < 0.5, max(picture.shape)
-    far = ~grow(found, 0.03 * side)
-    if not far[::3, ::3].any():
-        return chances
-    difference = picture - np.median(picture[::3, ::3][far[::3, ::3]], 0)
-    apart = strongest(np.abs(difference))
-    if np.quantile(apart[far][::7], 0.9) > FLAT:
-        return chances
-    # A shadow is darker than the backdrop too, so only what is clearly another colour, or lighter, is sure to be cloth.
-    lighter = strongest(difference) > 2 * FLAT
-    pale = not found.any() or np.quantile(apart[found], 0.2) < 0.12
-    outside = connected_to(blur(apart, 1.0) < FLAT / 2, far) if pale else apart < 2 * FLAT
-    outside &= ~shrink(found, 0.012 * side)
-    if not pale:  # the backdrop also shows between a strap's front and its back
-        outside |= ~grow(shrink(found, 0.022 * side), 0.035 * side) & (apart < 0.4 * np.median(apart[found]))
-        if np.quantile(apart[found][::7], 0.1) > 0.3:  # and, on dark cloth, in the slit between sleeve and side
-            seam = grow(chances[..., 1] > 0.5, 0.012 * side) & grow(
-                chances[..., 2] + chances[..., 3] > 0.5, 0.012 * side
-            )
-            outside |= connected_to(outside | (seam & (apart < 0.6 * np.median(apart[found]))), outside)
-    thin = (apart > 0.1) & ~grow(shrink(apart > 0.1, 0.008 * side), 0.01 * side)
-    cloth = (found | thin | lighter) & ~outside
-    cloth &= connected_to(grow(cloth, STRAP_GAP * side), found)
-    parts = extended(chances[..., 1:], chances[..., 0] < 0.2) + np.array([1e-3, 0, 0, 0], np.float32)
-    cover = blur(cloth, 0.7)[..., None]
-    return np.dstack([1 - cover, cover * parts / parts.sum(-1, keepdims=True)])
 
 
 def _shown(photo: Photo, view: View) -> Array:

@@ -33,6 +33,7 @@ KNEES = 1.75  # below the shoulders: no boot is higher
 RIP = 0.03  # square: skin that is smaller, and away from the feet and hands, shows through a tear or lace
 NEAR_HAND = 0.25
 ANKLE_WIDTHS, ANKLE_REACH = (0.07, 0.3), 0.22  # of what shows there, and how far that may be from the joint
+ONE_FOOT = 0.14  # across, between two ankles that are read on it
 SOLE = 0.17  # below the ankle
 WIDE_HEM, LEAST_SHOE = 0.62, 0.003  # across both ankles, and square
 BOTH_SHOES, TOE = 0.27, 0.08  # across them at the least, and how far to the side of its ankle a toe may show
@@ -90,7 +91,8 @@ def with_legwear_settled(person: Person) -> Person:
     specks &= (down > 1.2) & ~connected_to(specks, grow(skin | shoes | person.regions["other"], 2))
     move(grow(connected_to(specks, grow(person.regions["bottom"], 2)), 1), ("background",), "bottom")
     person = replace(person, chances=chances)
-    return _with_knees_in_line(_with_ankles_apart(_with_feet_in_shoes(_with_feet_on_the_floor(person))))
+    on_feet = _with_ankles_apart(_with_feet_in_shoes(_with_feet_on_the_floor(person)))
+    return _with_knees_in_line(_with_both_legs(on_feet))
 
 
 def skirt_end(cloth: Array, skeleton: Skeleton) -> int | None:
@@ -153,6 +155,21 @@ def shin_x(person: Person, side: str) -> Array:
     """(rows, 1): the leg's x at each row of the picture."""
     leg = person.skeleton.along_leg(side, np.linspace(0, 2.5, 26))
     return np.interp(np.arange(len(person.picture)), np.maximum.accumulate(leg[:, 1]), leg[:, 0])[:, None]
+
+
+def _with_both_legs(person: Person) -> Person:
+    """The head puts a foot that a bag or a wide hem hides on the other one. Such a leg stands under its hip."""
+    skeleton = person.skeleton
+    middle = skeleton.between("ankle")
+    side = max(SIDES, key=lambda side: abs(skeleton[f"{side}_hip"][0] - middle[0]))
+    hip, ankle = skeleton[f"{side}_hip"], np.array([skeleton[f"{side}_hip"][0], middle[1]])
+    together = abs(skeleton["left_ankle"][0] - skeleton["right_ankle"][0]) < ONE_FOOT * skeleton.torso
+    shin = np.linspace(mix(hip, ankle, np.array(0.7)), ankle, 8)
+    is_hidden = pick(person.mask(*CLOTHES, "other"), shin).all() and in_frame(person.picture.shape, ankle)
+    if not (together and is_hidden and abs(ankle[0] - middle[0]) > 2 * ONE_FOOT * skeleton.torso):
+        return person
+    joints = {f"{side}_ankle": ankle, f"{side}_knee": (hip + ankle) / 2}
+    return replace(person, skeleton=replace(skeleton, joints=skeleton.joints | joints))
 
 
 def _with_feet_on_the_floor(person: Person) -> Person:
