@@ -28,7 +28,7 @@ class Kind:
 KINDS = {
     "top": Kind("top"),
     "coat": Kind(
-        "top", shortest=0.08, to_wrist=0.6, shoulders=0.58, has_pockets=True, flare=0.05, softness=0.45, bulk=0.028
+        "top", shortest=0.08, to_wrist=0.6, shoulders=0.58, has_pockets=True, flare=0.05, softness=0.7, bulk=0.028
     ),
     "dress": Kind("dress", shortest=0.65, has_pockets=True, flare=0.24),
     "skirt": Kind("bottom", shortest=0.55, flare=0.24),

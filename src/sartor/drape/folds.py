@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import gaussian_filter, gaussian_filter1d, minimum_filter1d
 
 from sartor.arrays import Array, mix, smoothstep
 from sartor.body.posed import Body
@@ -25,7 +25,7 @@ TIES = (0.001, 0.00012)  # of cloth that lies on the body, and of cloth that swi
 CUFF = 0.2  # torso lengths from the end of a sleeve's tube, that its hem keeps in shape
 SAG, SAG_WIDTH = 0.009, 7  # of a hem: its deviation in torso lengths, and its width in knots
 SAGS_OVER = (0.45, 1.05)  # levels
-MOST_ROWS = 400
+MOST_ROWS, TOUCHING_ROWS = 400, 9
 
 
 @dataclass(frozen=True)
@@ -83,9 +83,9 @@ def woven(surface: Array, tube: Tube, spare: Spare, seed: int) -> Net:
     square = (taut[2] ** 2 + taut[3] ** 2) / 2 * (across**2 + down**2) / (taut[0] ** 2 + taut[1] ** 2 + 1e-12)
     slack = np.array([across, down, *(np.sqrt(np.abs(square + way * across * down * skew)) for way in (2, -2))])
     free = np.broadcast_to(spare.free, across.shape)
-    room = 0.002 + spare.sinks * np.linalg.norm(tube.points - tube.close, axis=-1)[:, :-1].clip(
-        0, FREE_GAP * (1 + spare.hangs)
-    )
+    gaps = np.linalg.norm(tube.points - tube.close, axis=-1)[:, :-1].clip(0, FREE_GAP * (1 + spare.hangs))
+    # Evened out, or the one ring where the cloth touches the bust would stand out as a ridge.
+    room = 0.002 + spare.sinks * gaussian_filter1d(minimum_filter1d(gaps, TOUCHING_ROWS, 0), TOUCHING_ROWS / 2, 0)
     tie = TIES[0] * (TIES[1] / TIES[0]) ** spare.hangs * np.exp(UNEVEN * noise(30, 9))
     return Net(
         taut + (slack - taut) * free,

@@ -20,7 +20,7 @@ OWN_WRINKLES, IRONED = 0.55, 0.8  # the share of wrinkles that is added again, o
 PRINT_CONTRAST = 0.06  # what is stronger than this is a print, not a wrinkle
 MOSTLY_PLAIN = 0.7  # of a sleeve
 SHADE_LENGTH, SHADE_CELLS = 0.04, 16  # a sleeve's shadow is read in cells this long, and this many across
-DEEPEST_SHADE = 1.2  # log ratio
+DEEPEST_SHADE, BRIGHTEST = 1.2, 0.85  # a log ratio, and a quantile of a sleeve's colours
 
 
 def evenly_lit(panel: Panel, colour: Array, garment: Garment) -> Panel:
@@ -82,7 +82,10 @@ def out_of_shade(colour: Array, clean: Array, sheet: Sheet, usual: Array) -> Arr
     # A print is darker in some places and lighter in others, where a shadow only deepens toward the trunk.
     is_plain = (strongest(np.abs(colour[clean][::7] - usual)) < PLAIN).sum() > MOSTLY_PLAIN * clean.sum() / 7
     lack = lack if is_plain else np.minimum.accumulate(lack.min(-1, keepdims=True).repeat(3, -1), 1)
-    return (colour + FLOOR) * np.exp(resize(lack.astype(np.float32), sheet.shape)) - FLOOR
+    lifted = (colour + FLOOR) * np.exp(resize(lack.astype(np.float32), sheet.shape)) - FLOOR
+    brightest = np.quantile(colour[clean][::7], BRIGHTEST, 0).astype(np.float32) if clean.any() else 0
+    # A ridge that caught the light in that shadow needs no more of it.
+    return np.minimum(lifted, np.maximum(colour, brightest))
 
 
 def lit_as_front(colour: Array, clean: Array, usual: Array) -> Array:

@@ -15,6 +15,7 @@ from sartor.skeleton import Skeleton
 
 MOST_JOINT_MISS = 0.05  # torso lengths by which a cuff follows the seen joints rather than the fitted ones
 TAPER = 0.45  # of a sleeve's width, for each torso length that is added to it
+SLEEVE_BULK = 0.8  # of the room that a coat leaves round the trunk
 SAME_LENGTH = 1.2  # within this ratio a sleeve keeps its outline
 
 
@@ -53,7 +54,7 @@ def made_sleeve(
             widths = widths * (1 - TAPER * np.maximum(along - own, 0))
         elif length > own / SAME_LENGTH:
             along = along * length / own
-        tube = sleeve_tube(body, side, length, (along, fullness * widths), pattern.kind.bulk / UPPER_ARM / 2)
+        tube = sleeve_tube(body, side, length, (along, fullness * widths), SLEEVE_BULK * pattern.kind.bulk / UPPER_ARM)
     return tube, panel
 
 

@@ -27,6 +27,7 @@ TRINKET, HAND, POUCH, CLUTCH = 0.03, 0.055, 0.07, 0.11  # square
 LONGEST_HAIR = 1.0  # below the shoulders
 TOUCH, IN_HAND, IN_GLOVE, STRAP_GAP = 0.025, 0.16, 0.04, 0.15
 OFF_BODY, ARM, CUFF = 0.025, 0.1, 0.13
+LIKE_BACKDROP = 0.15  # on a scale of 0 to 1
 WHOLE_HAND = 0.55  # of it shows
 COAT_OPENING = (0.17, 1.9)  # to each side, and as far down
 PARTLY, WHOLLY = 0.35, 0.85  # of a thing's border, that the top makes
@@ -53,13 +54,34 @@ def with_strays_joined(person: Person, body: Array) -> Person:
     if (main := large_pieces(below, POUCH * torso**2)).any():
         scraps |= _peeping_past(person.regions["top"], below & ~main, WHOLLY)
     strays, tails = grow(connected_to(strays | scraps, grow(clothes, 2)), 2), _coat_tails(person, body) | _cuffs(person)
+    tails |= (pale := _pale_cloth(person, body))
     if not (strays := strays | tails).any():
         return person
-    chances, heirs = person.chances.copy(), np.where(tails, REGION["top"], extended(person.labels, clothes & ~scraps))
+    chances = person.chances.copy()
+    chances[pale] = np.eye(len(REGION))[REGION["top"]]
+    heirs = np.where(tails, REGION["top"], extended(person.labels, clothes & ~scraps))
     for name in ("hair", "other", "bottom", "dress"):
         freed, chances[strays, REGION[name]] = chances[strays, REGION[name]], 0
         chances[*np.nonzero(strays), heirs[strays]] += freed
     return replace(person, chances=chances)
+
+
+def _pale_cloth(person: Person, body: Array) -> Array:
+    """A strip of a white sleeve that hair cuts off from the rest passes for the backdrop. It lies on the `body`."""
+    picture, torso, top, behind = (
+        person.picture,
+        person.skeleton.torso,
+        person.regions["top"],
+        person.regions["background"],
+    )
+    down = person.skeleton.grid(body.shape)[1]
+    doubted = behind & grow(body, OFF_BODY * torso) & grow(person.regions["hair"], ARM * torso) & (down > -0.1)
+    if not (doubted.any() and top.any()):
+        return doubted & top
+    cloth, backdrop = np.median(picture[top][::17], 0), np.median(picture[behind & grow(doubted, ARM * torso)], 0)
+    if np.abs(cloth - backdrop).max() > LIKE_BACKDROP:
+        return doubted & top
+    return connected_to(doubted, shrink(doubted & body, TOUCH * torso / 3))
 
 
 def _peeping_past(top: Array, things: Array, share: float) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sartor.arrays import Array, blur, connected_to, extended, grow, shrink, strongest
+from sartor.arrays import Array, blur, connected_to, extended, grow, large_pieces, numbered_pieces, shrink, strongest
 from sartor.perception.layouts import GARMENT
 
 # Differences in colour, on a scale of 0 to 1.
@@ -52,6 +52,12 @@ def _outside(apart: Array, chances: Array, far: Array) -> Array:
     usual = np.median(apart[found])
     outside = (apart < 2 * FLAT) & ~shrink(found, rough)
     outside |= ~_thicker_than(found, BODY) & (apart < BEHIND_STRAP * usual)
+    # A white print is never just the backdrop's colour, so what is, by the outline, is cut out.
+    pale = numbered_pieces(large_pieces(found & (apart < IN_SLIT * usual), rough**2))
+    holes = (2 * np.bincount(pale[apart < FLAT / 2], minlength=pale.max() + 1) > np.bincount(pale.ravel()))[pale] & (
+        pale > 0
+    )
+    outside |= connected_to(holes, ~shrink(found, 2 * rough))
     if np.quantile(apart[found][::7], 0.1) > DARK:  # it also shows in the slit between a sleeve and the side
         seam = grow(chances[..., FRONT] > 0.5, rough) & grow(chances[..., SLEEVES].sum(-1) > 0.5, rough)
         outside |= connected_to(outside | (seam & (apart < IN_SLIT * usual)), outside)
