@@ -88,7 +88,7 @@ class Block:
             waist = (1 + waist) * self.skeleton.torso / self.body.scale
             self.tube = tucked(self.tube, waist)
         over = form.lower_body & (self.skeleton.grid(form.lower_body.shape)[1] < 1 + longest + PAST_HEM)
-        self.cloth = hang_torso(self.body, self.tube, over, skirted, pattern.kind.softness, waist, form.wrists)
+        self.cloth = hang_torso(self.body, self.tube, over, skirted, pattern.kind.softness, waist, form.presses)
         self.chest = [float(self.cloth.place_at(self.skeleton.at(0, level))[1]) for level in yoke.CHEST_LEVELS]
         front = front_panel(pattern, self.tube, self.size, self._tallness(), seam(self.body), density)
         self._skin = form.skin if form.skin is not None and has_lace(pattern) else None

@@ -17,7 +17,7 @@ class Form:
     lower_body: Array = field(default_factory=lambda: np.zeros((1, 1), bool))  # the cloth hangs outside of it
     pockets: tuple[Array, ...] = ()  # where hands go into the trousers, in pixels
     skin: Array | None = None  # its colour, which shows through lace
-    wrists: tuple[Array, ...] = ()  # those that press the cloth to the body, in pixels
+    presses: tuple[Array, ...] = ()  # where a hand holds the cloth in, in pixels
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d, minimum_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from scipy.spatial.transform import Rotation
 
-from sartor.arrays import Array, bump, mix, pick, smoothstep, unit
+from sartor.arrays import Array, mix, pick, smoothstep, unit
 from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.drape.cloth import Cloth, faired, grid_normals, hand_over, on_body, on_trunk, smoothed, with_folds
 from sartor.drape.folds import sagging, seed_of, sleeve_spare, torso_spare
 from sartor.drape.leg_hanging import in_own_shade, round_legs
+from sartor.drape.pressing import pressed
 from sartor.drape.tubes import (
     ROW,
     SLEEVE_HALF_WIDTH,
@@ -27,8 +28,6 @@ WAIST_KEPT = (0.75, 2.2)  # of the curve that a garment's side has in its photo:
 SEEN_FROM_THE_SIDE = (0.2, 0.5)  # the share of an arm's length that shows
 TAUT = (-0.03, 0.28, 0.46)  # torso lengths along the arm: where a sleeve starts to be, eases off and ends
 MOST_BRIDGED = 0.025  # torso lengths
-UNDER_BUST = (0.25, 0.5)  # levels
-MOST_PRESSED, PRESSED = 0.15, 0.3  # torso lengths: by a hand, and how far above and below it
 MOST_OVER_TROUSERS = 0.16  # torso lengths
 
 
@@ -39,17 +38,17 @@ def hang_torso(
     skirted: bool = False,
     softness: float = 1.0,
     waistband: float | None = None,
-    hands: Sequence[Array] = (),
+    presses: Sequence[Array] = (),
 ) -> Cloth:
     """`lower_body` is the trousers or skirt in the picture, which the cloth must hang outside of.
 
-    It is held in to the pixels where `hands` press it.
+    It is held in to the pixels where a hand `presses` it.
     """
     points = on_trunk(body, tube)
     points = _outside(round_legs(points, tube, body) if skirted else points, tube, lower_body, body.scale)
     points[..., 1] += body.scale * sagging(tube, seed_of(body)) * (waistband is None)
-    for hand in hands:
-        points = _pressed(points, tube, hand, lower_body, body.scale)
+    for pixel in presses:
+        points = pressed(points, tube, pixel, lower_body, body.scale)
     spare = torso_spare(points[:, :-1] / body.scale, tube, skirted, waistband)
     cloth = with_folds(points, tube, spare.times(softness), body)
     return in_own_shade(cloth) if skirted else cloth
@@ -77,22 +76,6 @@ def _outside(points: Array, tube: Tube, obstacle: Array, scale: float) -> Array:
         ]
         points[..., :2] += (scale * needed[:, None] * np.clip(share, 0, 1) ** 2)[..., None] * outward[:, None]
     return points
-
-
-def _pressed(points: Array, tube: Tube, hand: Array, obstacle: Array, scale: float) -> Array:
-    """Narrow the rings on the side of the `hand`, though never into the `obstacle`."""
-    across, middles = points[..., 0], (points[..., 0].min(1) + points[..., 0].max(1)) / 2
-    sign = np.sign(hand[0] - np.interp(hand[1], points[..., 1].mean(1), middles))
-    edge = points[np.arange(len(points)), (sign * across).argmax(1), :2]
-    below = (edge[:, 1] - hand[1]) / scale
-    depth = np.clip(sign * (edge[np.abs(below).argmin(), 0] - hand[0]) / scale, 0, MOST_PRESSED)
-    steps = np.arange(0, MOST_PRESSED, 0.004)
-    blocked = pick(obstacle, edge[:, None] - scale * np.outer(steps + THICKNESS, [sign, 0]))
-    room = minimum_filter1d(np.where(blocked, steps, MOST_PRESSED).min(1), 5)
-    wanted = depth * bump(below, PRESSED) * smoothstep(*UNDER_BUST, tube.levels)
-    moves = gaussian_filter1d(np.minimum(wanted, room), 2)
-    shares = np.clip((across - middles[:, None]) / (edge[:, :1] - middles[:, None]), 0, 1) ** 2
-    return points - np.multiply.outer(scale * moves[:, None] * shares, [sign, 0, 0])
 
 
 def hang_sleeve(body: Body, side: str, tube: Tube, pushed_to: float | None = None, softness: float = 1.0) -> Cloth:

@@ -74,11 +74,11 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
 
 
 def _pressed_away(stage: Stage, layout: Layout) -> Array:
-    """A hand on the hip shows that the waist is narrower than the fitted one, which must not show beside the cloth."""
+    """The fitted waist, where a hand holds the cloth inside it."""
     wearer = stage.wearer
     sides = np.zeros(wearer.shape, bool)
-    for hand in stage.form.wrists:
-        sides |= wearer.across * np.sign(wearer.person.skeleton.locate(hand)[0]) > SIDES_FROM
+    for pixel in stage.form.presses:
+        sides |= wearer.across * np.sign(wearer.person.skeleton.locate(pixel)[0]) > SIDES_FROM
     cloth = layout.covered & (layout.piece == TORSO_PIECE)
     return (
         sides

@@ -1,4 +1,4 @@
-"""Hands that catch the cloth: a hem rides up over one in a pocket, and one on a hip holds it in."""
+"""A hand in a trouser pocket catches the hem, which rides up over the wrist."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from sartor.drape.stance import Stance
 from sartor.drape.tubes import ROW
 from sartor.drape.wearer import Wearer
 from sartor.measure.scene import disc
-from sartor.skeleton import SIDE_SIGN, SIDES, other_side
+from sartor.skeleton import SIDES, other_side
 
 # In torso lengths.
 WHOLE_HAND = 0.21  # from the wrist: a hand that shows less than this, and ends at the trousers, is in a pocket
@@ -25,11 +25,7 @@ PAST_MIDDLE = 0.4  # how far over the lift reaches, for each unit of it
 AT_THE_SIDE = -0.01  # from the cloth's outline: a hand there passes behind it
 MIDDLE_RISES = ((0.2, 0.35), (0.7, 0.0))  # how far out two hands are, and the share of their lift that it follows
 CLASPED = 0.3  # between two hands
-HIPS, AT_HIP = (0.5, 1.45), 0.22  # how far down a wrist that presses is, and how far across at the least
-TOUCHES, AKIMBO = 0.16, 0.14  # how far off the body, and how far inside its elbow
-OF_WRIST = 0.1  # that counts with the hand
 HIGHEST_POCKET = 0.77
-FEWEST_PIXELS, PRESSES_WITH = 30, 0.4  # of a hand; and the share of it that the cloth's edge passes behind
 FOLDED = 0.2  # the share of the lift that shows as folds
 
 
@@ -37,10 +33,9 @@ def pocket_mouths(wearer: Wearer) -> dict[str, Array]:
     """Where hands go into the trousers, in pixels."""
     mouths, skeleton = {}, wearer.person.skeleton
     for side in SIDES:
-        limb = wearer.limbs[side]
         wrist, forearm = skeleton[f"{side}_wrist"], skeleton[f"{side}_wrist"] - skeleton[f"{side}_elbow"]
-        hand = np.argwhere(limb.skin & (limb.along > wearer.body.arm(side).wrist - OF_WRIST))[:, ::-1]
-        if wearer.stances[side] is Stance.BEHIND or len(hand) < FEWEST_PIXELS or forearm[1] < 0.15 * wearer.torso:
+        hand = wearer.real_hand(side)
+        if wearer.stances[side] is Stance.BEHIND or not len(hand) or forearm[1] < 0.15 * wearer.torso:
             continue
         # A guessed wrist is as likely behind the back, and a covered one gets a whole hand.
         if wearer.person.confidence[f"{side}_wrist"] <= GUESSED or is_covered(wearer.person, side):
@@ -54,24 +49,6 @@ def pocket_mouths(wearer: Wearer) -> dict[str, Array]:
         if short and alone and pick(grow(wearer.lower, 2), past).mean() > 0.35:
             mouths[side] = end
     return mouths
-
-
-def pressing_wrists(wearer: Wearer) -> tuple[Array, ...]:
-    """Those that rest on a hip or pass close behind one, in pixels. They hold loose cloth to the body."""
-    skeleton, wrists = wearer.person.skeleton, []
-    for side in SIDES:
-        (out, _), (across, down) = skeleton.locate(
-            np.array([skeleton[f"{side}_{joint}"] for joint in ("elbow", "wrist")])
-        )
-        hand, sign = skeleton[f"{side}_hand"], SIDE_SIGN[side]
-        is_beside = sign * across > AT_HIP and pick(wearer.stand_off, hand) < TOUCHES and HIPS[0] < down < HIPS[1]
-        limb = wearer.limbs[side]
-        real = np.argwhere(limb.skin & (limb.along > wearer.body.arm(side).wrist - OF_WRIST))[:, ::-1]
-        leans = sign * (out - across) > AKIMBO or wearer.stances[side] is not Stance.NEAR
-        if is_beside and leans and len(real) > FEWEST_PIXELS:
-            behind = PRESSES_WITH * (wearer.stances[side] not in (Stance.FAR, Stance.BEHIND))
-            wrists.append(np.array([sign * np.quantile(sign * real[:, 0], behind), real[:, 1].mean()]))
-    return tuple(wrists)
 
 
 def caught(cloth: Cloth, hem: float, form: Form) -> Cloth:

@@ -6,7 +6,8 @@ from sartor.drape.changing import Change, Changing
 from sartor.drape.fills import Fills, fills_for
 from sartor.drape.form import Form
 from sartor.drape.light import estimate_light
-from sartor.drape.pockets import pocket_mouths, pressing_wrists
+from sartor.drape.pockets import pocket_mouths
+from sartor.drape.pressing import presses
 from sartor.drape.skin_tone import usual_tone
 from sartor.drape.wearer import Wearer
 
@@ -16,10 +17,8 @@ REMEMBERED = 3  # as many as there are categories
 class Stage:
     def __init__(self, wearer: Changing) -> None:
         self.wearer, self.light = wearer, estimate_light(wearer)
-        pockets, wrists = (
-            ((), ()) if wearer.change.hides_pockets else (pocket_mouths(wearer).values(), pressing_wrists(wearer))
-        )
-        self.form = Form(wearer.body, wearer.person.skeleton, wearer.hips, tuple(pockets), usual_tone(wearer), wrists)
+        pockets, held = ((), ()) if wearer.change.hides_pockets else (pocket_mouths(wearer).values(), presses(wearer))
+        self.form = Form(wearer.body, wearer.person.skeleton, wearer.hips, tuple(pockets), usual_tone(wearer), held)
         self._fills: Fills | None = None
 
     def fills(self) -> Fills:

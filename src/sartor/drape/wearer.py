@@ -41,6 +41,7 @@ LEAST_TROUSERS = 0.03  # square torso lengths
 NARROWEST_SKIRT, TAPERS = 0.58, 0.68  # torso lengths; and a share of its width, to which no skirt narrows
 LEGS_TOUCH, STRIDE = 0.1, 0.3  # torso lengths between two knees or ankles: across, and then in depth
 ABOVE_INSTEP, INTO_SHOE = 0.05, 0.11  # torso lengths: where a shin ends above its ankle, and how far it is drawn out
+OF_WRIST, LEAST_HAND = 0.1, 30  # torso lengths, and pixels
 OLD_SLEEVE = 0.04  # torso lengths round the fitted arm
 
 
@@ -114,6 +115,12 @@ class Wearer:
     def limbs(self) -> dict[str, Limb]:
         arms = {side: self._raster(share > 0.5) for side, share in body_model().arm_share.items()}
         return find_limbs(self.person, self.body, arms, self.whole, self.trunk.covered, self.face)
+
+    def real_hand(self, side: str) -> Array:
+        """The (x, y) of each pixel of it and of its wrist, or none if too few show."""
+        limb = self.limbs[side]
+        pixels = np.argwhere(limb.skin & (limb.along > self.body.arm(side).wrist - OF_WRIST))[:, ::-1]
+        return pixels if len(pixels) >= LEAST_HAND else pixels[:0]
 
     @cached_property
     def lower(self) -> Array:
