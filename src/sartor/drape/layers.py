@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, blur, bridged, grow, large_pieces, mix, shrink, smoothstep, spread
+from sartor.arrays import Array, blur, bridged, connected_to, grow, large_pieces, mix, shrink, smoothstep, spread
 from sartor.drape import shadows, underneath
 from sartor.drape.changing import Changing
 from sartor.drape.fills import Fills
@@ -16,6 +16,7 @@ from sartor.skeleton import SIDES
 
 # In torso lengths.
 SLIVER = 0.009  # half the width of a strip of skin too thin to be meant
+PEEPS = 0.02  # the same, of cloth
 ARMHOLE_GAP, COLLAR_GAP = 0.025, 0.03
 SIDES_FROM, BELOW_ARMHOLE = 0.12, 0.33  # across, and a level
 UNDER_HEM = 0.12  # a leg is kept this far up inside new clothes
@@ -43,7 +44,7 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
         & ((wearer.down > 0.3) | (np.abs(wearer.across) < 0.17))
     )
     over = np.maximum(fills.in_front, arms.in_front)
-    front = np.maximum(over, blur(behind_trunk, 0.7))
+    front = np.maximum(over, blur(behind_trunk | _past_arms(wearer, layout, arms), 0.7))
 
     slivers = _slivers(wearer, fills, layout, arms)
     gussets, collar = _gussets(wearer, layout, cuffs, arms), _back_of_collar(wearer, layout)
@@ -71,6 +72,16 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
     erased = np.maximum(erased, fills.on_arms * solid)
     on_cloth = shadows.on_cloth(wearer, stage.light, layout, over)
     return Layers(fill, erased, 1 - front, on_cloth, shadows.by_cloth(wearer, stage.light, cloth * (1 - front), front))
+
+
+def _past_arms(wearer: Changing, layout: Layout, arms: Arms) -> Array:
+    """A thin strip of the side that peeps out beyond an arm, which would have held it in."""
+    shown = layout.covered & (arms.in_front < 0.5)
+    strips = shown & ~connected_to(shown, shrink(shown, PEEPS * wearer.torso))
+    strips = connected_to(
+        strips & (layout.piece == TORSO_PIECE) & (wearer.down > BELOW_ARMHOLE), grow(arms.in_front > 0.5, 1)
+    )
+    return grow(strips & ~wearer.trunk.covered, 2)
 
 
 def _pressed_away(stage: Stage, layout: Layout) -> Array:

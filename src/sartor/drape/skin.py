@@ -11,6 +11,7 @@ from sartor.drape.skin_form import skin_form
 from sartor.drape.skin_tone import EDGE, SKIN_SHADOW, local_tone
 
 DEEPER_SHADE = ((0.35, 0.65), (1.4, 1.0))  # two lightnesses of skin, and an exponent of the shading at each
+STRONGER_SHINE = ((0.25, 0.5), (1.7, 1.0))  # and a factor of the shine at each
 PALE, PALE_SHADOW = (0.55, 0.8), np.array([0.58, 1.1, 1.4], np.float32)  # lightnesses; and pale skin's SKIN_SHADOW
 LEGS = (0.95, 1.1)  # the levels over which their shading takes over from the trunk's
 LEG_LIGHT, REAR_SHADE = 0.83, 0.15  # legs see less of the sky than a face does, and one behind the other still less
@@ -39,6 +40,7 @@ def painted_skin(wearer: Changing, light: Light, arms: dict[str, Array], neck: A
     tone = local_tone(wearer, light, shading)
     colour = tone * np.minimum(PALEST / strongest(tone), 1)[..., None] * shading * _mottle(wearer, light)
     colour = _hosed(wearer, colour, lightness(shading), on_legs)
+    shine = shine * np.interp(usual, *STRONGER_SHINE)
     shine = shine - SHINE_IN_TONE * local_mean(shine, wearer.whole.covered, AROUND * wearer.torso)
     colour += (shine * (1 - on_legs))[..., None] * (1 - colour)
     # As in a camera, each channel levels off by itself, so pale skin keeps its form in the other two.
