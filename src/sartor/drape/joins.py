@@ -25,7 +25,7 @@ from sartor.body.lost_joints import has_bare_elbows, is_covered
 from sartor.drape.changing import Changing
 from sartor.drape.hands import Hand, painted_hand
 from sartor.drape.limbs import Limb
-from sartor.drape.pockets import pocket_mouths
+from sartor.drape.pockets import is_in_jacket, pocket_mouths
 from sartor.drape.stance import Stance
 from sartor.drape.toning import Toning, toned
 from sartor.perception.dye import off_hue
@@ -112,7 +112,7 @@ def _ends_in_view(wearer: Changing, side: str) -> bool:
 
 def _lacks_hand(wearer: Changing, side: str) -> bool:
     in_pocket = wearer.change.hides_pockets and side in pocket_mouths(wearer)
-    unseen = is_covered(wearer.person, side) or wearer.stances[side] is Stance.POCKETED
+    unseen = is_covered(wearer.person, side) or is_in_jacket(wearer, side) or wearer.stances[side] is Stance.POCKETED
     return in_pocket or (wearer.change.top and unseen)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.ndimage import map_coordinates
 
-from sartor.arrays import Array, grow, pick, pixel_grid, smoothstep
+from sartor.arrays import Array, grow, pick, pixel_grid, smoothstep, unit
 from sartor.body.lost_joints import GUESSED, is_covered
 from sartor.drape.cloth import Cloth
 from sartor.drape.form import Form
@@ -25,30 +25,35 @@ PAST_MIDDLE = 0.4  # how far over the lift reaches, for each unit of it
 AT_THE_SIDE = -0.01  # from the cloth's outline: a hand there passes behind it
 MIDDLE_RISES = ((0.2, 0.35), (0.7, 0.0))  # how far out two hands are, and the share of their lift that it follows
 CLASPED = 0.3  # between two hands
-HIGHEST_POCKET = 0.77
+HIGHEST_POCKET, POINTS_DOWN = 0.77, 0.15  # a level, and the least drop of a forearm
 FOLDED = 0.2  # the share of the lift that shows as folds
 
 
 def pocket_mouths(wearer: Wearer) -> dict[str, Array]:
     """Where hands go into the trousers, in pixels."""
-    mouths, skeleton = {}, wearer.person.skeleton
-    for side in SIDES:
-        wrist, forearm = skeleton[f"{side}_wrist"], skeleton[f"{side}_wrist"] - skeleton[f"{side}_elbow"]
-        hand = wearer.real_hand(side)
-        if wearer.stances[side] is Stance.BEHIND or not len(hand) or forearm[1] < 0.15 * wearer.torso:
-            continue
-        # A guessed wrist is as likely behind the back, and a covered one gets a whole hand.
-        if wearer.person.confidence[f"{side}_wrist"] <= GUESSED or is_covered(wearer.person, side):
-            continue
-        way = forearm / np.linalg.norm(forearm)
-        reach = (hand - wrist) @ way / wearer.torso
-        end = hand[reach > np.quantile(reach, 0.9)].mean(0)
-        past = disc(end + 0.05 * wearer.torso * way, 0.04 * wearer.torso)
-        short = np.quantile(reach, 0.9) < WHOLE_HAND and skeleton.locate(end)[1] > HIGHEST_POCKET
-        alone = np.linalg.norm(end - skeleton[f"{other_side(side)}_hand"]) > CLASPED * wearer.torso
-        if short and alone and pick(grow(wearer.lower, 2), past).mean() > 0.35:
-            mouths[side] = end
-    return mouths
+    mouths = {side: _mouth(wearer, side, wearer.lower, WHOLE_HAND) for side in SIDES}
+    return {side: mouth for side, mouth in mouths.items() if mouth is not None}
+
+
+def is_in_jacket(wearer: Wearer, side: str) -> bool:
+    """Whether this bare wrist goes into a pocket of the top."""
+    return _mouth(wearer, side, wearer.upper, WHOLE_HAND / 2) is not None
+
+
+def _mouth(wearer: Wearer, side: str, cloth: Array, most_shown: float) -> Array | None:
+    person, skeleton, hand = wearer.person, wearer.person.skeleton, wearer.real_hand(side)
+    wrist, forearm = skeleton[f"{side}_wrist"], skeleton[f"{side}_wrist"] - skeleton[f"{side}_elbow"]
+    if wearer.stances[side] is Stance.BEHIND or not len(hand) or forearm[1] < POINTS_DOWN * wearer.torso:
+        return None
+    # A guessed wrist is as likely behind the back, and a covered one gets a whole hand.
+    if person.confidence[f"{side}_wrist"] <= GUESSED or is_covered(person, side):
+        return None
+    reach = (hand - wrist) @ unit(forearm) / wearer.torso
+    end = hand[reach >= np.quantile(reach, 0.9)].mean(0)
+    past = disc(end + 0.05 * wearer.torso * unit(forearm), 0.04 * wearer.torso)
+    short = np.quantile(reach, 0.9) < most_shown and skeleton.locate(end)[1] > HIGHEST_POCKET
+    alone = np.linalg.norm(end - skeleton[f"{other_side(side)}_hand"]) > CLASPED * wearer.torso
+    return end if short and alone and pick(grow(cloth, 2), past).mean() > 0.35 else None
 
 
 def caught(cloth: Cloth, hem: float, form: Form) -> Cloth:

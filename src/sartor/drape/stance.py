@@ -14,7 +14,7 @@ from sartor.skeleton import other_side
 FAR_SIDE = 0.09  # torso lengths: on a turned body, how much one shoulder is behind the other
 WELL_BEHIND = 0.2  # the same, for an upper arm that the chest hides even as it reaches across
 SIDE_ON = 0.22  # the same, on a body that is turned by about 20°
-BEHIND_HIP = 0.13  # torso lengths
+BEHIND_HIP, GRASP = 0.13, 0.13  # torso lengths
 MOSTLY_HIDDEN = 0.55  # of a far arm, by the trunk
 
 
@@ -69,7 +69,10 @@ def arm_stance(person: Person, body: Body, side: str, trunk: Array, lower_body: 
         return Stance.NEAR
     # A hand that comes out from under the hem is not behind the hip, or it would not show.
     from_under = pick(skin, hand).mean() > 0.15 and pick(person.regions["top"], forearm).mean() > 0.85
-    if across or over_trunk.mean() > 0.6 or (from_under and over_trunk.mean() > 0.25):
+    # What a hand holds would float if the hand were hidden.
+    holds = pick(person.regions["other"], disc(skeleton[f"{side}_hand"], GRASP * skeleton.torso)).mean() > 0.05
+    holds &= pick(skin, hand).mean() > 0.3
+    if across or holds or over_trunk.mean() > 0.6 or (from_under and over_trunk.mean() > 0.25):
         return Stance.FAR_ACROSS if _behind_other(body, side) > WELL_BEHIND else Stance.NEAR
     return Stance.BEHIND if pick(trunk, arm_probes(person, side, 0.4, 0.8)).mean() > MOSTLY_HIDDEN else Stance.FAR
 
