@@ -22,7 +22,9 @@ def settled(*patches):
         for side, sign in SIDE_SIGN.items()
     }
     chances = np.eye(len(REGION), dtype=np.float32)[labels]
-    person = Person(View.whole(SHAPE), np.zeros((*SHAPE, 3), np.float32), chances, Skeleton(joints), {}, {})
+    person = Person(
+        View.whole(SHAPE), np.zeros((*SHAPE, 3), np.float32), chances, Skeleton(joints), {}, dict.fromkeys(joints, 1.0)
+    )
     return with_strays_joined(person, body)
 
 

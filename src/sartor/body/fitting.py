@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from sartor.arrays import Array, in_frame
 from sartor.body.model import BONES, MARK_WEIGHTS, MARKS, PARENTS, SEEN_OFFSETS, body_model
-from sartor.body.outline import Matches, bulk_of, match_outline
+from sartor.body.outline import Matches, bulk_of, guiding_labels, match_outline
 from sartor.body.posed import Body
 from sartor.body.skinning import bone_motions, skin
 from sartor.perception.person import Person
@@ -142,12 +142,13 @@ def fit_to_joints(pose: Pose, shape: tuple[int, ...]) -> Body:
 def fit_body(person: Person) -> Body:
     problem = _Problem(person.pose, person.picture.shape)
     parameters = problem.on_joints()
-    bulk = bulk_of(problem.body(parameters), person)
+    labels = guiding_labels(person)
+    bulk = bulk_of(problem.body(parameters), person, labels)
     for _ in range(OUTLINE_STEPS):
-        parameters = problem.improved(parameters, match_outline(problem.body(parameters), person, bulk))
+        parameters = problem.improved(parameters, match_outline(problem.body(parameters), person, labels, bulk))
     body = problem.body(parameters)
     for _ in range(SNAP_STEPS):
-        body = snapped(body, match_outline(body, person, bulk), SNAP_REACH)
+        body = snapped(body, match_outline(body, person, labels, bulk), SNAP_REACH)
     return body
 
 

@@ -21,7 +21,6 @@ BY_ELBOW, BY_HAND = 0.25, 0.27
 HAND_RADIUS, SLANTS_IN, HIP = 0.05, 0.08, 0.33
 ONE_HAND, TO_HAND = 0.2, 0.72  # between two joints on the same hand, and from an elbow to its hand
 FINGERS, HAND_AREA = 0.003, (0.008, 0.06)  # square
-LARGEST_HAND = 0.075  # square
 RAISED, RAISED_ELBOWS = -0.1, (-0.2, 0.4)  # levels: of a wrist, and between which its elbow is
 FOLDED_LEVELS = (0.3, 0.85)
 LEVEL_FOREARM, HANGING_FOREARM = 0.3, 0.3  # down, between its ends

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sartor.arrays import Array, in_frame, large_pieces, pick, smoothstep, unit
-from sartor.body.lost_joints import LARGEST_HAND, folded_under
+from sartor.arrays import Array, grow, in_frame, pick, shrink, smoothstep, unit
+from sartor.body.lost_joints import folded_under
 from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.body.raster import rasterise
@@ -16,7 +16,7 @@ SPACING = 0.025  # torso lengths between matched points
 PROBE = np.arange(-0.14, 0.14, 0.004)  # torso lengths along the outward normal
 # Torso lengths between the skin and the outside of a close garment: at the side, and on top of a shoulder.
 CLOTH_GAP = np.array([0.011, 0.018])
-PADDING = np.array([0.1, 1.5])  # added to each, for a unit of the clothes' bulk
+PADDING = np.array([0.1, 1.1])  # added to each, for a unit of the clothes' bulk
 MOST_BULK, BELOW_SHOULDER, FEWEST_MATCHES = 0.03, 0.15, 12  # torso lengths, a level, and a count
 STANDS_OFF = (0.025, 0.065)  # torso lengths
 ON_TROUSERS, ON_TROUSER_LEGS = 0.65, 0.25  # how far cloth outside the body is trusted to lie on it
@@ -24,6 +24,7 @@ SKIRT_FLARES = (0.8, 1.0)  # the levels between which one starts to
 SLEEVE_HANGS = (0.4, 0.2)  # the levels of the resting body between which it comes to lie on the arm
 LOOSE_SLEEVE = 0.7  # the trust that one which stands off loses
 HANGS_FREE = 1.1  # a level
+THINNEST_ARM = 0.03  # torso lengths, of half its width
 MASK_TORSO = 100  # pixels
 CLOTHED = [REGION[name] for name in CLOTHES]
 
@@ -36,22 +37,26 @@ class Matches:
     weights: Array  # 1 where the skin's own edge is seen; less under cloth, which may hang loose
 
 
-def bulk_of(body: Body, person: Person) -> float:
+def bulk_of(body: Body, person: Person, labels: Array) -> float:
     """Torso lengths by which sleeves stand off a `body` that is fitted to its joints alone: a coat's do."""
-    matches = match_outline(body, person)
+    matches = match_outline(body, person, labels)
     offsets = ((matches.targets - body.vertices[matches.vertices, :2]) * matches.normals).sum(1) / body.scale
     sleeved = (body_model().either_arm > 0.5)[matches.vertices] & (matches.weights < 1)
     sleeved &= body.rest[matches.vertices, 1] > BELOW_SHOULDER
     return float(np.clip(np.median(offsets[sleeved]), 0, MOST_BULK)) if sleeved.sum() > FEWEST_MATCHES else 0.0
 
 
-def match_outline(body: Body, person: Person, bulk: float = 0.0) -> Matches:
+def guiding_labels(person: Person) -> Array:
+    """Skin that shows through lace, or is a hand on a folded arm, is not an arm's whole width, and would pinch it."""
+    skin, torso = person.regions["skin"], person.skeleton.torso
+    whole = grow(shrink(skin, THINNEST_ARM * torso), 2 * THINNEST_ARM * torso) & (folded_under(person) is None)
+    return np.where(skin & ~whole, REGION["top"], person.labels)
+
+
+def match_outline(body: Body, person: Person, labels: Array, bulk: float = 0.0) -> Matches:
     model = body_model()
     arms = [model.arm_share[side] > 0.5 for side in SIDES]
     wanted = (model.share("head", "left_wrist", "right_wrist") < 0.4) & (body.rest[:, 1] < 1.35)
-    labels, skin = person.labels, person.regions["skin"]
-    if folded_under(person):  # each hand lies on the other arm, and would pinch it
-        labels = np.where(skin & ~large_pieces(skin, LARGEST_HAND * person.skeleton.torso**2), REGION["top"], labels)
     return _matches(body, person, labels, [~(arms[0] | arms[1]), *arms], wanted, ON_TROUSERS, bulk)
 
 

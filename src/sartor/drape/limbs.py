@@ -16,7 +16,7 @@ from sartor.arrays import (
     pixel_grid,
     shrink,
 )
-from sartor.body.lost_joints import LARGEST_HAND, folded_under
+from sartor.body.lost_joints import folded_under
 from sartor.body.posed import Body
 from sartor.body.raster import FAR, Raster
 from sartor.perception.person import Person
@@ -27,6 +27,7 @@ from sartor.skeleton import SIDES, other_side
 HAND_STRAY, ARM_STRAY = 0.13, 0.045
 SHOULDER = 0.3  # along the arm: above this no edge parts it from the trunk, so the fitted body decides
 CUFF_STEPS = 25  # to a torso length
+LARGEST_HAND = 0.075  # square torso lengths
 NEITHER = 3  # the owner of skin that is on no arm; the arms are 1 and 2
 
 

@@ -10,7 +10,7 @@ from sartor.drape.wearer import Wearer
 from sartor.skeleton import SIDE_SIGN
 
 # In torso lengths.
-HIPS, AT_HIP = (0.5, 1.45), 0.22  # how far down a wrist that presses is, and how far across at the least
+HIPS, AT_HIP = (0.5, 1.45), 0.26  # how far down a hand that presses is, and how far across at the least
 TOUCHES, AKIMBO = 0.16, 0.14  # how far off the body, and how far inside its elbow
 MOST_PRESSED, PRESSED = 0.15, 0.3  # and how far above and below
 UNDER_BUST = (0.25, 0.5)  # levels
@@ -25,7 +25,7 @@ def presses(wearer: Wearer) -> tuple[Array, ...]:
         (out, _), (across, down) = skeleton.locate(skeleton.along_arm(side, np.array([0.5, 1])))
         touches = pick(wearer.stand_off, skeleton[f"{side}_hand"]) < TOUCHES and HIPS[0] < down < HIPS[1]
         leans = sign * (out - across) > AKIMBO or stance is not Stance.NEAR
-        if touches and leans and len(hand) and sign * across > AT_HIP:
+        if touches and leans and len(hand) and sign * skeleton.locate(hand.mean(0))[0] > AT_HIP:
             share = OF_HAND * (stance not in (Stance.FAR, Stance.BEHIND))
             pixels.append(np.array([sign * np.quantile(sign * hand[:, 0], share), hand[:, 1].mean()]))
     return tuple(pixels)

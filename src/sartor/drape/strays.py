@@ -28,6 +28,7 @@ LONGEST_HAIR = 1.0  # below the shoulders
 TOUCH, IN_HAND, IN_GLOVE, STRAP_GAP = 0.025, 0.16, 0.04, 0.15
 OFF_BODY, ARM, CUFF = 0.025, 0.1, 0.13
 LIKE_BACKDROP = 0.15  # on a scale of 0 to 1
+WAIST, SURE_ELBOW = (0.25, 0.7), 0.9  # to each side and down; and a confidence
 WHOLE_HAND = 0.55  # of it shows
 COAT_OPENING = (0.17, 1.9)  # to each side, and as far down
 PARTLY, WHOLLY = 0.35, 0.85  # of a thing's border, that the top makes
@@ -54,6 +55,7 @@ def with_strays_joined(person: Person, body: Array) -> Person:
     if (main := large_pieces(below, POUCH * torso**2)).any():
         scraps |= _peeping_past(person.regions["top"], below & ~main, WHOLLY)
     strays, tails = grow(connected_to(strays | scraps, grow(clothes, 2)), 2), _coat_tails(person, body) | _cuffs(person)
+    tails |= _elbows(person)
     tails |= (pale := _pale_cloth(person, body))
     if not (strays := strays | tails).any():
         return person
@@ -109,6 +111,16 @@ def _cuffs(person: Person) -> Array:
     if (maybe := (doubted > 0) & person.regions["bottom"]).any():
         on_wrists |= _like_top(person, maybe, person.regions["top"], person.regions["bottom"] & ~maybe, SLEEVE_COLOUR)
     return grow(large_pieces(on_wrists, (CUFF * skeleton.torso) ** 2 / 6), 2) & ~person.mask("hair", "other")
+
+
+def _elbows(person: Person) -> Array:
+    """Beside dungarees or a high waistband, the end of a sleeve is read as part of them."""
+    skeleton, bottom = person.skeleton, person.regions["bottom"]
+    seen = tuple(name for name in both_sides("elbow") if person.confidence[name] > SURE_ELBOW)
+    if not seen:
+        return np.zeros_like(bottom)
+    across, down = skeleton.grid(bottom.shape)
+    return bottom & near_joints(skeleton, seen, CUFF, bottom.shape) & (np.abs(across) > WAIST[0]) & (down < WAIST[1])
 
 
 def _like_top(person: Person, doubted: Array, top: Array, bottom: Array, times: float) -> Array:

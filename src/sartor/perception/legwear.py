@@ -38,7 +38,7 @@ SOLE = 0.17  # below the ankle
 WIDE_HEM, LEAST_SHOE = 0.62, 0.003  # across both ankles, and square
 BOTH_SHOES, TOE = 0.27, 0.08  # across them at the least, and how far to the side of its ankle a toe may show
 STEP = 0.06  # above and below a hem
-WIDEST_TIGHTS = 0.52  # both legs together, below the knees
+WIDEST_TIGHTS, WIDEST_ANKLES = 0.52, 0.33  # both legs together: below the knees, and just above the ankles
 WIDE_AT_KNEES = 0.66  # across both: wider cloth does not show where they are
 BARE_KNEES = 0.05  # square
 
@@ -120,6 +120,7 @@ def tights(person: Person) -> Array:
         under_clothes
         and np.count_nonzero(widths) > 0.25 * (ankles - knees) > 0
         and np.quantile(widths[widths > 0], 0.7) < WIDEST_TIGHTS
+        and widths[np.clip(int(ankles - 3 * STEP * skeleton.torso), 0, len(widths) - 1)] < WIDEST_ANKLES
         and np.median(lightness(person.picture[legs])) < DARKEST_TROUSERS
         and _creasing(person, legs & (rows > knees - 0.1 * skeleton.torso)) < SMOOTH_TIGHTS
         and bare.sum() < BARE_KNEES * skeleton.torso**2
