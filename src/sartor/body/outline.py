@@ -43,13 +43,21 @@ def bulk_of(body: Body, person: Person, labels: Array) -> float:
     offsets = ((matches.targets - body.vertices[matches.vertices, :2]) * matches.normals).sum(1) / body.scale
     sleeved = (body_model().either_arm > 0.5)[matches.vertices] & (matches.weights < 1)
     sleeved &= body.rest[matches.vertices, 1] > BELOW_SHOULDER
-    return float(np.clip(np.median(offsets[sleeved]), 0, MOST_BULK)) if sleeved.sum() > FEWEST_MATCHES else 0.0
+    if sleeved.sum() < FEWEST_MATCHES:
+        return 0.0
+    # A larger body stands off too, and then so do its trousers.
+    inside = pick(labels, matches.targets - SPACING * body.scale * matches.normals)
+    on_hips = (inside == REGION["bottom"]) & (body.rest[matches.vertices, 1] < HANGS_FREE)
+    larger = max(np.median(offsets[on_hips]), 0) if on_hips.sum() > FEWEST_MATCHES / 2 else 0
+    return float(np.clip(np.median(offsets[sleeved]) - larger, 0, MOST_BULK))
 
 
 def guiding_labels(person: Person) -> Array:
     """Skin that shows through lace, or is a hand on a folded arm, is not an arm's whole width, and would pinch it."""
     skin, torso = person.regions["skin"], person.skeleton.torso
-    whole = grow(shrink(skin, THINNEST_ARM * torso), 2 * THINNEST_ARM * torso) & (folded_under(person) is None)
+    whole = grow(shrink(skin, THINNEST_ARM * torso), 2 * THINNEST_ARM * torso)
+    if folded_under(person):
+        whole &= person.skeleton.grid(skin.shape)[1] < 2 * BELOW_SHOULDER
     return np.where(skin & ~whole, REGION["top"], person.labels)
 
 
