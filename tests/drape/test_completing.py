@@ -7,7 +7,7 @@ from flat_figure import Figure
 from sartor.arrays import grow, pick, smoothstep
 from sartor.drape.changing import Change, Changing
 from sartor.drape.completing import completed
-from sartor.drape.light import USUAL_SLOPE, Light
+from sartor.drape.light import USUAL_SLOPE, Light, estimate_light
 from sartor.drape.shoes import hidden_shoes
 from sartor.drape.wearer import Wearer
 from sartor.perception.legwear import tights, with_legwear_settled
@@ -86,3 +86,17 @@ def test_a_foot_behind_a_bag_is_not_put_on_the_other_one():
     left = figure.skeleton["left_ankle"]
     figure.skeleton.joints["right_ankle"] = left + np.array([-2, 0])
     assert with_legwear_settled(figure.person).skeleton["right_ankle"][0] == figure.skeleton["right_hip"][0]
+
+
+def test_dark_legwear_that_is_wide_at_the_ankles_is_not_tights():
+    figure = Figure()
+    figure.wear("bottom", figure.block(0.8, 3.2, 0.23), BLACK).wear("top", figure.block(0, COAT_HEM), CAMEL)
+    assert not tights(figure.person).any()
+
+
+@pytest.mark.parametrize("cast", [(1, 1, 1), (0.95, 1, 1.05)])
+def test_white_cloth_takes_some_of_the_colour_of_the_light(cast):
+    figure = Figure().in_legwear(DENIM)
+    figure.colours *= np.float32(cast)
+    red, _, blue = estimate_light(Wearer(figure.person)).exposed(np.ones(3))
+    assert 1 + (cast[2] - cast[0]) / 2 - 1e-4 <= blue / red <= cast[2] / cast[0] + 1e-4

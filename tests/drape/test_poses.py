@@ -110,3 +110,8 @@ def test_hands_on_the_hips_hold_a_boxy_top_in(tailor):
     rows = [round(joints.at(0, level)[1]) for level in (0.35, 0.72)]
     chest, waist = (seen.regions["top"][row].sum() for row in rows)
     assert waist < 0.8 * chest
+
+
+def test_hands_before_the_belly_do_not_pull_the_side_in(tailor):
+    _, seen, joints = dressed(tailor, "00069")
+    assert pick(seen.regions["top"], joints.at(np.linspace(-0.2, 0.2, 20), 0.5)).all()

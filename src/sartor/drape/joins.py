@@ -107,7 +107,7 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
 def _ends_in_view(wearer: Changing, side: str) -> bool:
     """Whether a folded arm's hand comes out below the other arm, and so needs its wrist."""
     skeleton = wearer.person.skeleton
-    return bool(skeleton[f"{side}_hand"][1] > skeleton[f"{other_side(side)}_elbow"][1] + SLANT * wearer.torso)
+    return bool(skeleton[f"{side}_hand"][1] > skeleton[f"{other_side(side)}_elbow"][1])
 
 
 def _lacks_hand(wearer: Changing, side: str) -> bool:
