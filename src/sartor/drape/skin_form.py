@@ -22,7 +22,8 @@ TURNS_AWAY = 0.38  # at the outline
 ARM_SHADE, WRAP = 0.06, 0.2  # an arm gets less light than the chest, but for its outer edge, which sees the open
 ARM_MARGIN = 0.12  # round an arm, that its shading reaches
 # Shadows: a softness and a shade.
-BY_TRUNK, FROM_FOREARM, FROM_HAIR = (0.06, 0.26), (0.025, 0.35), (0.02, 0.3)
+BY_TRUNK, FROM_HAIR = (0.06, 0.26), (0.02, 0.3)
+FROM_FOREARM = ((0.008, 0.5), (0.025, 0.3))
 FROM_HEAD = ((0.025, 0.2), (0.11, 0.3))
 ABOVE_TONE = 0.45  # of what is brighter than the skin's tone is kept; the rest is its shine
 BRIGHTNESS = (0.3, 1.2)  # the least and the most
@@ -104,7 +105,7 @@ def _lay_arms_on(surface: _Surface, wearer: Changing, light: Light, arms: dict[s
                 wearer.limbs[other_side(side)].fitted[box] & (limb.along[box] > wearer.body.arm(side).wrist), 3
             )
             forearm = arm * (limb.along[box] > wearer.body.arm(side).elbow)
-            surface.shade[box] += FROM_FOREARM[1] * light.shadow(forearm, FROM_FOREARM[0] * torso)
+            surface.shade[box] += sum(depth * light.shadow(forearm, soft * torso) for soft, depth in FROM_FOREARM)
         normals, muscles, flush = arm_surface(wearer, side, arms[side], box)
         outward = smoothstep(0, 1, normals[..., 0] * np.sign(wearer.across[box])) ** 1.5
         shade = ARM_SHADE - WRAP * outward + by_trunk[box] * np.abs(normals[..., 0])
