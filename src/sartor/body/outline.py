@@ -54,11 +54,12 @@ def bulk_of(body: Body, person: Person, labels: Array) -> float:
 
 def guiding_labels(person: Person) -> Array:
     """Skin that shows through lace, or is a hand on a folded arm, is not an arm's whole width, and would pinch it."""
-    skin, torso = person.regions["skin"], person.skeleton.torso
-    whole = grow(shrink(skin, THINNEST_ARM * torso), 2 * THINNEST_ARM * torso)
+    skin, radius = person.regions["skin"], THINNEST_ARM * person.skeleton.torso
+    down = person.skeleton.grid(skin.shape)[1]
+    doubted = (down > 0) & ~grow(shrink(skin, radius), 2 * radius)
     if folded_under(person):
-        whole &= person.skeleton.grid(skin.shape)[1] < 2 * BELOW_SHOULDER
-    return np.where(skin & ~whole, REGION["top"], person.labels)
+        doubted |= down > 2 * BELOW_SHOULDER
+    return np.where(skin & doubted, REGION["top"], person.labels)
 
 
 def match_outline(body: Body, person: Person, labels: Array, bulk: float = 0.0) -> Matches:

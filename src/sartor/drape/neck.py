@@ -46,6 +46,8 @@ def neck_of(wearer: Changing) -> Neck:
             )
         last = free[-1] if len(free) else int(y[real.any(1)][0])
         shift = np.median(miss[free[free >= last - LAST_SEEN * torso]]) if len(free) else 0.0
+        if pick(wearer.face, edge[last]):  # a jaw that is fitted too wide says nothing of the neck
+            shift = way * max(way * shift, 0)
         side = fitted + shift * smoothstep(last + EASES_OVER * torso, last, y)
         sides.append(gaussian_filter1d(side, SMOOTHING * torso / 2)[:, None])
         hidden |= (rows > last - LAST_SEEN * torso / 2) & (way * (columns - middle) > 0)

@@ -57,7 +57,7 @@ def skin_form(wearer: Changing, light: Light, arms: dict[str, Array], neck: Arra
 
     shade = surface.shade + FROM_HAIR[1] * light.shadow(wearer.person.regions["hair"], FROM_HAIR[0] * torso)
     under_chin = sum(depth * light.shadow(wearer.face, soft * torso) for soft, depth in FROM_HEAD)
-    shade += light.hardness * under_chin * ~wearer.face
+    shade += light.hardness * under_chin * ~shrink(wearer.face & ~wearer.old_top, 3)
     form = 1 + normals[..., :2] @ (light.slope * KEY_SAY)
     form -= TURNS_AWAY * light.hardness**0.5 * (1 + normals[..., 2])
     form += light.on_relief(heights, torso) - shade
