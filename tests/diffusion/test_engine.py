@@ -126,7 +126,8 @@ def test_trousers_and_background_keep_their_pixels_though_they_were_masked(train
 
 
 def test_the_best_sample_is_the_one_measured_closest(trained, tailor, monkeypatch):
-    painting(monkeypatch, trained, *(pixels(tailor.try_on(PHOTO, TEE, Fit(sleeve=each))) for each in (1, 0.6, 0.2)))
+    knit = FOLDER / "knit.jpg"  # the tee's cream cuff is read as skin
+    painting(monkeypatch, trained, *(pixels(tailor.try_on(PHOTO, knit, Fit(sleeve=each))) for each in (1, 0.6, 0.2)))
     best = dress(trained, Fit(sleeve=0.6), best_of=3, seed=5)
     assert best.seed == 6
     assert best.report["sleeve"].achieved == pytest.approx(0.6, abs=0.05)
