@@ -71,7 +71,7 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
         past_hip & wearer.old_top & grow(limb.fitted, ROUNDING * torso)
     )
     fitted &= (limb.along < wrist) | grow(shrink(fitted, FINGER * torso), FINGER * torso)
-    if has_bare_elbows(wearer.person) or not wearer.arms_are_folded:  # a bare wrist needs none
+    if not wearer.arms_are_folded or has_bare_elbows(wearer.person):  # a bare wrist needs none
         fitted &= limb.along < max(wrist - SLANT, limb.cuff + 3 * SLANT)
     over = _past_sleeve(wearer, side, wrist)
     near = grow((over > 0.3) & limb.skin, 2 * ROUNDING * torso) & (limb.along > ARM_STARTS)
@@ -95,7 +95,8 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     scraps = limb.skin & (over > 0.5) & near & ~grow(outline > 0.5, 1)
     scraps |= _cloth_beside(wearer, limb, wrist)
     over = over * grow(limb.skin, 2) * np.where(near & (limb.along < end), 1, painted)
-    if hand := painted_hand(wearer, side, outline > 0.5) if _lacks_hand(wearer, side) else None:
+    hand = painted_hand(wearer, side, outline > 0.5) if _lacks_hand(wearer, side) else None
+    if hand:
         # The little that showed of the real one would not meet its fingers.
         scraps |= limb.skin & (hand.share > 0.5) & (hand.outline < 0.5)
         over = np.maximum(over, smoothstep(0, 0.5, hand.share) * grow(limb.skin, 2)).astype(np.float32)

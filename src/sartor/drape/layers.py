@@ -88,6 +88,8 @@ def _pressed_away(stage: Stage, layout: Layout) -> Array:
     """The fitted waist, where a hand holds the cloth inside it."""
     wearer = stage.wearer
     sides = np.zeros(wearer.shape, bool)
+    if not stage.form.presses:
+        return sides
     for pixel in stage.form.presses:
         sides |= wearer.across * np.sign(wearer.person.skeleton.locate(pixel)[0]) > SIDES_FROM
     cloth = layout.covered & (layout.piece == TORSO_PIECE)

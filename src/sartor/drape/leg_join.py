@@ -48,9 +48,8 @@ def leg_join(wearer: Changing, painted: Array) -> tuple[Array, Array]:
     sample = shrink(real, 2) & (past > 0.5) & grow(wearer.trunk.covered, 2)
     if not sample.any():
         return painted, over
-    if not (
-        real & (below_ankle < -FADE / 2)
-    ).any():  # an ankle lies in the old hem's shadow, and the foot is a better guide
+    # An ankle lies in the old hem's shadow, and the foot is a better guide.
+    if not (real & (below_ankle < -FADE / 2)).any():
         grey = lightness(wearer.person.picture)
         feet = shrink(wearer.shown_legs, 2) & (below_ankle > -FADE)
         sample = feet & (grey >= np.median(grey[feet])) if feet.any() else sample
