@@ -9,7 +9,7 @@ from scipy.ndimage import grey_closing
 
 from sartor import Fit, SartorError
 from sartor.arrays import grow, pick
-from sartor.drape.armpits import in_armpit
+from sartor.drape.armpits import unshadowed
 from sartor.drape.block import Block
 from sartor.drape.pattern import SHEET, Pattern
 from sartor.fit import NUMBERS, TUCKS, control_of
@@ -238,7 +238,9 @@ def test_a_garment_photo_on_its_side_is_turned_upright(tailor, degrees):
 
 def test_stripes_run_on_under_the_arms(tailor):
     pattern = Pattern(see_garment(tailor._network, read_photo(FOLDER / "breton.jpg", "garment")))
-    assert not in_armpit(pattern, SHEET.points, pattern.colour_at(SHEET.points, SHEET.density)).any()
+    colour = pattern.colour_at(SHEET.points, SHEET.density)
+    lifted = unshadowed(pattern, SHEET.points, colour, SHEET.density)
+    assert np.abs(lifted - colour)[pattern.front & (colour.max(-1) < 0.3)].max() < 0.1
 
 
 def test_a_thumbnail_is_dressed(tailor):

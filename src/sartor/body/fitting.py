@@ -13,7 +13,7 @@ from sartor.body.skinning import bone_motions, skin
 from sartor.perception.person import Person
 from sartor.skeleton import SIDE_SIGN, SIDES, Pose
 
-JOINT_STEPS, OUTLINE_STEPS, SNAP_STEPS = 12, 6, 3
+JOINT_STEPS, OUTLINE_STEPS = 12, 6
 # How far a seen joint is likely to be from the body's, in torso lengths.
 JOINT_ERROR = {
     "nose": 0.015, "eye": 0.015, "ear": 0.025, "shoulder": 0.025, "elbow": 0.022, "wrist": 0.018, "hand": 0.03,
@@ -29,6 +29,8 @@ DEPTH_PAIRS = [(f"left_{joint}", f"right_{joint}") for joint in ("shoulder", "hi
 USUAL_SCALE = 1.1  # torso lengths to a unit of the body
 OUTLINE_ERROR = 0.022  # torso lengths
 SNAP_REACH = 0.055  # torso lengths over the body
+SNAPS_ALONG_ARMS = (4.0, 3.0, 1.8)  # times that, in each snap: else an arm kinks where it leaves its sleeve
+APART = 0.06  # torso lengths
 # The likely turn of each bone about x, y and z, in radians. An arm's x is across it, and it does not twist.
 LIKELY_TURN = {
     "pelvis": (0.06, 0.7, 0.4), "waist": (0.06, 0.12, 0.12), "chest": (0.05, 0.12, 0.1), "neck": (0.15, 0.2, 0.12),
@@ -147,16 +149,21 @@ def fit_body(person: Person) -> Body:
     for _ in range(OUTLINE_STEPS):
         parameters = problem.improved(parameters, match_outline(problem.body(parameters), person, labels, bulk))
     body = problem.body(parameters)
-    for _ in range(SNAP_STEPS):
-        body = snapped(body, match_outline(body, person, labels, bulk), SNAP_REACH)
+    for along_arms in SNAPS_ALONG_ARMS:
+        body = snapped(body, match_outline(body, person, labels, bulk), SNAP_REACH, along_arms)
     return body
 
 
-def snapped(body: Body, matches: Matches, reach: float) -> Body:
+def snapped(body: Body, matches: Matches, reach: float, along_arms: float = 1.0) -> Body:
     moves = matches.targets - body.vertices[matches.vertices, :2]
     trust = matches.weights**3 / (1 + (np.linalg.norm(moves, axis=1) / (0.05 * body.scale)) ** 4)
     # Depth counts for little, so that the front and the back of a limb move together.
-    places = body.rest * [1, 1, 0.4] / reach
+    places = body.rest.copy()
+    for side, share in body_model().arm_share.items():
+        arm = body.arm(side)
+        places -= np.outer((1 - 1 / along_arms) * share * arm.distance(body.rest).clip(0), arm.along)
+    # That draws an arm toward the trunk, from which a fourth axis keeps it.
+    places = np.column_stack([places * [1, 1, 0.4], (along_arms > 1) * APART * body_model().either_arm]) / reach
     near = np.exp(-0.5 * cdist(places, places[matches.vertices], "sqeuclidean").astype(np.float32)) * trust.astype(
         np.float32
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sartor.arrays import in_frame, smoothstep
-from sartor.body.fitting import SNAP_STEPS, snapped
+from sartor.body.fitting import snapped
 from sartor.body.landing import THIGH, with_legs_landed
 from sartor.body.model import body_model
 from sartor.body.outline import match_legs
@@ -14,6 +14,7 @@ from sartor.perception.person import Person
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 SNAP_REACH, RING = 0.11, 0.04  # torso lengths
+SNAP_STEPS = 3
 
 
 def with_legs_placed(body: Body, person: Person) -> Body:

@@ -27,7 +27,8 @@ LEVEL_FOREARM, HANGING_FOREARM = 0.3, 0.3  # down, between its ends
 AT_THE_SIDE, SET_BACK = 0.15, 0.15  # of a wrist: across, and behind the shoulders
 # The left arm, in shoulder widths across and torso lengths down, and its depth as the head would give it.
 BEHIND_THE_BACK = {"elbow": (0.62, 0.55, 0.5), "wrist": (0.36, 1.05, 0.9), "hand": (0.2, 1.15, 0.9)}
-UNDER_FOREARM = (0.22, 0.06)  # of the way from the far elbow to the near one, and torso lengths down
+LOWER_ELBOW = 0.07  # torso lengths: the one that is under the other's hand is read at that hand
+UNDER_FOREARM = (0.18, 0.04)  # of the way from the far elbow to the near one, and torso lengths down
 FOLDED_WRIST = 0.8  # of the way from the elbow to the middle of the hand
 
 Guesses = dict[str, tuple[Array, float]]  # each joint's place and depth
@@ -35,13 +36,16 @@ Guesses = dict[str, tuple[Array, float]]  # each joint's place and depth
 
 def with_lost_joints_guessed(person: Person) -> Person:
     if under := folded_under(person):
-        guesses = _folded(person, under)
-    else:
-        guesses = {}
-        for side in SIDES:
-            hidden = _behind(person, side) if _is_hidden(person, side) else {}
-            guesses |= _to_spare_hand(person, side) or _further_on(person, side) or hidden
-            guesses |= _raised_elbow(person, side)
+        return _with(person, _folded(person, under))
+    guesses: Guesses = {}
+    for side in SIDES:
+        hidden = _behind(person, side) if _is_hidden(person, side) else {}
+        guesses |= _to_spare_hand(person, side) or _further_on(person, side) or hidden
+        guesses |= _raised_elbow(person, side)
+    return _with(person, guesses)
+
+
+def _with(person: Person, guesses: Guesses) -> Person:
     return replace(
         person,
         skeleton=replace(
@@ -212,7 +216,8 @@ def _folded(person: Person, side: str) -> Guesses:
     mirrored = skeleton.at(*skeleton.locate(far) * [-1, 1])
     if person.confidence[f"{side}_elbow"] < SURE and not pick(person.regions["background"], mirrored):
         elbow = mirrored
-        guesses[f"{side}_elbow"] = elbow, person.depths[f"{other}_elbow"]
+    elbow = elbow + LOWER_ELBOW * skeleton.spine
+    guesses[f"{side}_elbow"] = elbow, person.depths[f"{other}_elbow"]
     depth = person.depths[f"{other}_wrist"]
     if person.confidence[f"{other}_wrist"] < SURE:
         guesses[f"{other}_wrist"] = far + FOLDED_WRIST * (skeleton[f"{other}_hand"] - far), depth

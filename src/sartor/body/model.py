@@ -6,13 +6,12 @@ wearer's left, y down, and z away from a camera in front.
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib.resources import files
 
 import numpy as np
-from safetensors.numpy import load
 
 from sartor.arrays import Array
 from sartor.skeleton import SIDES, both_sides
+from sartor.weights import shipped_arrays
 
 # Each bone is named after the joint that it turns about, and listed after its parent.
 PARENT = {"pelvis": None, "waist": "pelvis", "chest": "waist", "neck": "chest", "head": "neck"} | {
@@ -67,5 +66,5 @@ class BodyModel:
 
 @cache
 def body_model() -> BodyModel:
-    arrays = load((files("sartor") / "assets/body.safetensors").read_bytes())
+    arrays = shipped_arrays("body")
     return BodyModel(**{name: array.astype(int if name == "faces" else float) for name, array in arrays.items()})

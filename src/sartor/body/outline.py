@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sartor.arrays import Array, grow, in_frame, pick, shrink, smoothstep, unit
+from sartor.arrays import Array, connected_to, grow, in_frame, large_pieces, pick, shrink, smoothstep, unit
 from sartor.body.lost_joints import folded_under
 from sartor.body.model import body_model
 from sartor.body.posed import Body
@@ -23,7 +23,7 @@ ON_TROUSERS, ON_TROUSER_LEGS = 0.65, 0.25  # how far cloth outside the body is t
 SKIRT_FLARES = (0.8, 1.0)  # the levels between which one starts to
 SLEEVE_HANGS = (0.4, 0.2)  # the levels of the resting body between which it comes to lie on the arm
 LOOSE_SLEEVE = 0.7  # the trust that one which stands off loses
-HANGS_FREE = 1.1  # a level
+HANGS_FREE, FOLDED_FROM = 1.1, 0.42  # levels
 THINNEST_ARM = 0.03  # torso lengths, of half its width
 MASK_TORSO = 100  # pixels
 CLOTHED = [REGION[name] for name in CLOTHES]
@@ -58,8 +58,12 @@ def guiding_labels(person: Person) -> Array:
     down = person.skeleton.grid(skin.shape)[1]
     doubted = (down > 0) & ~grow(shrink(skin, radius), 2 * radius)
     if folded_under(person):
-        doubted |= down > 2 * BELOW_SHOULDER
-    return np.where(skin & doubted, REGION["top"], person.labels)
+        doubted |= down > FOLDED_FROM
+    labels = np.where(skin & doubted, REGION["top"], person.labels)
+    # A strip of it along the figure's outline is the edge of a far shoulder, whose top hides the rest.
+    strips = large_pieces(skin & doubted & (down < 2 * BELOW_SHOULDER), 2 * radius**2)
+    strips = connected_to(strips, grow(person.regions["background"], 1))
+    return np.where(strips | (grow(strips, 4 * radius) & person.mask(*CLOTHES)), REGION["skin"], labels)
 
 
 def match_outline(body: Body, person: Person, labels: Array, bulk: float = 0.0) -> Matches:

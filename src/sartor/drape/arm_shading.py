@@ -12,13 +12,20 @@ FROM_SHOULDER = (0.1, 0.3)  # along the arm, over which this form takes over fro
 # Swells and hollows: past the elbow, outward from the arm's middle, their length and width, and their height.
 MUSCLES = (
     (0.0, -0.005, 0.04, 0.035, -0.007),  # the pit of the elbow
+    (-0.005, -0.012, 0.007, 0.035, -0.0012),  # and its crease
+    (-0.03, 0.05, 0.03, 0.018, 0.003),  # the knuckle of the upper arm's bone
     (0.11, 0.035, 0.13, 0.035, 0.008),  # the forearm's outer muscle
     (0.2, -0.005, 0.16, 0.014, -0.002),
+    (0.42, -0.008, 0.09, 0.007, 0.0009),  # a tendon
+    (0.47, 0.03, 0.018, 0.014, 0.002),  # the wrist's bone
     (-0.17, -0.005, 0.12, 0.04, 0.008),  # the biceps
     (-0.15, 0.05, 0.14, 0.016, -0.003),
     (-0.31, 0.02, 0.05, 0.06, -0.005),  # where the shoulder's muscle ends
 )
-FLUSH = ((-0.4, -0.1, 0.02, 0.2, 0.5), (0.0, 0.15, 1.0, 0.4, 0.6))  # distances past the elbow, and the redness there
+FLUSH = (
+    (-0.4, -0.1, 0.02, 0.2, 0.5),
+    (-0.45, -0.35, 0.45, -0.25, -0.05),
+)  # distances past the elbow, and the redness there
 
 
 def rounded(outline: Array, torso: float) -> Array:
@@ -29,7 +36,7 @@ def rounded(outline: Array, torso: float) -> Array:
 
 
 def arm_surface(wearer: Changing, side: str, outline: Array, box: tuple[slice, slice]) -> tuple[Array, Array, Array]:
-    """Within `box`: its normals, the heights of its muscles in torso lengths, and how flushed it is from 0 to 1."""
+    """Within `box`: its normals, the heights of its muscles in torso lengths, and how flushed it is from -1 to 1."""
     along, out = wearer.limbs[side].along[box], wearer.limbs[side].outward[box]
     # At the shoulder the arm has no edge.
     shoulder = wearer.trunk.covered[box] * smoothstep(0.2, 0.1, along) * (wearer.down[box] < 0.25)

@@ -2,24 +2,29 @@
 
 import numpy as np
 
-from sartor.arrays import Array, blur, grow, lightness, mix, pick, shrink, spread, strongest
+from sartor.arrays import Array, blur, connected_to, grow, lightness, mix, pick, shrink, spread, strongest, weighted
 from sartor.drape.pattern import INSET, SHEET, Pattern
 from sartor.measure.scene import disc
 from sartor.view import View
 
-ARMPIT_SHADOW, AROUND = 0.12, 0.06  # torso lengths
+ARMPIT_SHADOW, AROUND, SHADOW_EDGE = 0.12, 0.06, 0.016  # torso lengths
+SHADED, MOST_GAIN = 0.2, 2.5  # a quantile of the cloth's lightness around, and the most that a shadow is lifted by
 PLAIN = 0.2  # from a cloth's usual colour, on a scale of 0 to 1
 DARK = 0.2  # a lightness below which cloth shows no shadow
 WEAVE = 0.02  # the most contrast that a plain cloth's threads have
 MOST_SHADOW = 0.03  # of a top's front
 
 
-def in_armpit(pattern: Pattern, points: Array, colour: Array) -> Array:
+def unshadowed(pattern: Pattern, points: Array, colour: Array, density: float) -> Array:
     """Under a sleeve the photo has a deep shadow, which would be a black spot on a turned body."""
-    # On a striped or printed top, what is dark there may as well be the pattern.
-    dark = blur(lightness(colour), 3) < min(0.75 * pattern.lightness, np.quantile(pattern.greys, MOST_SHADOW))
     pits = [pattern.wearer[f"{side}_armpit"] + np.array([0, ARMPIT_SHADOW / 2]) for side in pattern.sleeves]
-    return grow(dark & _near(points, pits, 1.2), 4) & (pattern.lightness > DARK)
+    if pattern.lightness < DARK or not (near := _near(points, pits, 1.2)).any():
+        return colour
+    # On a striped or printed top, what is dark there may as well be the pattern.
+    soft = blur(lightness(colour), SHADOW_EDGE * density) + 0.02
+    around = grow(near, AROUND * density) & ~near & (pattern.chance_at(points, "background") < 0.5)
+    gain = np.clip(np.quantile(soft[around][::7], SHADED) / soft, 1, MOST_GAIN) if around.any() else 1
+    return weighted(colour, 1 + (gain - 1) * blur(near, SHADOW_EDGE * density))
 
 
 def uncreased(pattern: Pattern, points: Array, colour: Array, clean: Array, density: float) -> Array:
@@ -27,11 +32,14 @@ def uncreased(pattern: Pattern, points: Array, colour: Array, clean: Array, dens
     colour = colour.copy()
     for side in pattern.sleeves:
         armpit = pattern.wearer[f"{side}_armpit"]
-        if _is_plain_beside(pattern, armpit) and (creased := _near(points, [armpit], 1.5)).any():
+        plain = (pattern.has_placed_print and pattern.lightness > DARK) or _is_plain_beside(pattern, armpit)
+        if plain and (creased := _near(points, [armpit], 1.5)).any():
             box = View.of_mask(creased, AROUND * density).box
+            printed = grow(connected_to(pattern.is_printed(colour[box]), ~creased[box]), SHADOW_EDGE * density)
+            creased, around = creased[box] & ~printed, clean[box] & ~creased[box] & ~printed
             grain = (colour[box] - blur(colour[box], 0.004 * density)).clip(-WEAVE, WEAVE)
-            smooth = spread(colour[box], clean[box] & ~creased[box]) if (clean & ~creased)[box].any() else colour[box]
-            colour[box] = mix(colour[box], smooth + grain, blur(creased[box], 0.01 * density))
+            smooth = spread(colour[box], around) if around.any() else colour[box]
+            colour[box] = mix(colour[box], smooth + grain, blur(creased, 0.01 * density) * ~printed)
     return colour
 
 

@@ -13,7 +13,7 @@ from sartor.drape.cutting import front_panel
 from sartor.drape.form import Form, Styling
 from sartor.drape.hanging import hang_sleeve, hang_torso
 from sartor.drape.hemming import hem_levels
-from sartor.drape.lace import has_lace, over_skin
+from sartor.drape.lace import has_lace, over_skin, with_keyholes
 from sartor.drape.length import swatch
 from sartor.drape.panel import Panel
 from sartor.drape.pattern import NECK_LEVEL, WORN_LENGTH, Pattern
@@ -82,8 +82,9 @@ class Block:
             self.body, bottom, pattern.tips, pattern.widths, sleeved, styling, pattern.kind
         )
         self.tube = collared(self.tube, pattern.garment.collar)
+        self._neck = self.size * float(np.mean([abs(end[0]) for end in pattern.neck_ends.values()]))
         if sleeved:
-            self.tube = squared_off(self.tube, self.body)
+            self.tube = squared_off(self.tube, self.body, self._neck)
         if waist is not None:
             waist = (1 + waist) * self.skeleton.torso / self.body.scale
             self.tube = tucked(self.tube, waist)
@@ -94,6 +95,8 @@ class Block:
         self._skin = form.skin if form.skin is not None and has_lace(pattern) else None
         if self._skin is not None:
             front = over_skin(front, pattern.colour, self._skin, self.chest[0])
+        elif form.skin is not None:
+            front = with_keyholes(front, pattern, form.skin)
         self.front = yoke.taken_up(front, yoke.own_neckline(front, self.tube)[0].depth, self.chest[0] - 0.012)
         self.neckline, self.has_shoulders = yoke.own_neckline(self.front, self.tube)
         self.trimmings = Trimmings(
@@ -132,6 +135,6 @@ class Block:
         if styling.pushed_up:
             tube = bunched(tube, length)
         pushed_to = length if styling.pushed_up else None
-        worn = gripping(tube, 1.5 * SHOULDER_RADIUS) if off_shoulder else squared_off(tube, self.body)
+        worn = gripping(tube, 1.5 * SHOULDER_RADIUS) if off_shoulder else squared_off(tube, self.body, self._neck)
         cloth = hang_sleeve(self.body, side, worn, pushed_to, self.pattern.kind.softness)
         return cloth, panel, resting_points(tube, panel)

@@ -5,7 +5,7 @@ import numpy as np
 from sartor.arrays import Array, blur, smoothstep
 from sartor.drape.bottom_pattern import CLOTH, STEPS, BottomPattern, Quad
 from sartor.drape.cloth import Cloth
-from sartor.drape.cutting import INSET, LIT_EDGE, clean_part
+from sartor.drape.cutting import INSET, clean_part
 from sartor.drape.form import Form, Styling
 from sartor.drape.ironing import evenly_lit
 from sartor.drape.leg_hanging import hang_leg, hang_skirt
@@ -13,6 +13,7 @@ from sartor.drape.leg_tubes import CROTCH, LEG_HALF_WIDTH, SKIRT_HALF_WIDTH, leg
 from sartor.drape.length import slanted, with_length
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.sewing import Piece, Sewn
+from sartor.drape.sides import LIT_EDGE
 from sartor.skeleton import SIDES
 
 # In torso lengths.

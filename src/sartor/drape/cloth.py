@@ -48,10 +48,15 @@ class Cloth:
         moves[..., 1] -= FOLD_DIP * moves[..., 2]
         return self.surface + self.scale * np.concatenate([moves, moves[:, :1]], 1)
 
+    @cached_property
+    def heights(self) -> Array:
+        """Of the folds, in torso lengths."""
+        return np.asarray(((self.points - self.surface) * self.unfolded).sum(-1) / self.scale)
+
     @property
     def in_creases(self) -> Array:
         """The share of the light that the folds keep from each point. It is negative on a ridge."""
-        height = ((self.points - self.surface) * self.unfolded).sum(-1) / self.scale
+        height = self.heights
         sunk = sum(darkening * (smoothed(height, knots, knots) - height) for knots, darkening in CREASES)
         return np.asarray(sunk)
 

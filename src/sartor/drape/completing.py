@@ -10,13 +10,17 @@ from sartor.arrays import (
     convex,
     distance_to,
     extended,
+    folded,
     grow,
     large_pieces,
     lightness,
     local_mean,
     matte,
     mix,
+    pixel_grid,
+    remap,
     resize,
+    row_ends,
     shrink,
     smoothstep,
     strongest,
@@ -116,12 +120,12 @@ def _piece(wearer: Changing, below: Below, light: Light, is_outermost: bool) -> 
     rounded, hole = blur(brightness, 1.5 * CREASE * torso), grow(cover > 0.1, 3) & (away < 2 * SHADOW)
 
     tone = local_mean(lightness(picture), lit, CREASE * torso)
-    lit = known if is_printed else lit & ((tone >= SHADED * np.median(tone[lit])) | (away > 2 * SHADOW))
+    unshaded, lit = lit, known if is_printed else lit & ((tone >= SHADED * np.median(tone[lit])) | (away > 2 * SHADOW))
     carried = _carried(np.dstack([picture, rounded]), lit, torso)
     if has_motifs:
         colour = patched(wearer.person.picture, known, hole, torso, DOWN)
     elif is_printed:
-        colour = np.where(known[..., None], picture, blur(extended(picture, known), INSET * torso / 2)) - DARK
+        colour = _run_upward(wearer.person.picture, unshaded)
     elif below.is_skirt:
         pleats = _relative(picture, known, PLEAT * torso).clip(0, 2) / 2
         colour = carried[..., :3] * 2 * patched(pleats, known, hole, torso, DOWN) - DARK
@@ -132,6 +136,13 @@ def _piece(wearer: Changing, below: Below, light: Light, is_outermost: bool) -> 
     form = mix(rounded, brightness, smoothstep(0, DEEP_SHADOW, distance_to(below.cloth) / torso)) / carried[..., 3]
     closed = shrink(grow(cover > 0.5, SLIT * torso), SLIT * torso + 1)
     return shaded(colour.clip(0, 1), form.clip(*FORM)), matte(np.maximum(cover, closed), 1.3)
+
+
+def _run_upward(picture: Array, known: Array) -> Array:
+    """Each column mirrored above what is `known` of it, so that panels and pleats run on."""
+    grid, (first, last) = pixel_grid(known.shape), row_ends(known.T)
+    grid[..., 1] = folded(grid[..., 1], first, last)
+    return remap(extended(picture, known), grid)
 
 
 def _relative(picture: Array, known: Array, size: float) -> Array:

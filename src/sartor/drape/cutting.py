@@ -9,6 +9,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from sartor.arrays import (
     Array,
     blur,
+    connected_to,
     folded,
     grow,
     large_pieces,
@@ -16,12 +17,21 @@ from sartor.arrays import (
     shrink,
     smoothstep,
 )
-from sartor.drape.armpits import in_armpit, uncreased
+from sartor.drape.armpits import uncreased, unshadowed
 from sartor.drape.collars import THROAT, collar_pairs, round_the_neck, whole_collar
-from sartor.drape.ironing import evenly_lit, lit_as_front, out_of_shade
-from sartor.drape.mending import even_armholes, even_hem, even_neckline, whole_binding, whole_shoulders, whole_straps
+from sartor.drape.ironing import evenly_lit, lit_as_front, lit_as_middle, out_of_shade
+from sartor.drape.mending import (
+    even_armholes,
+    even_hem,
+    even_neckline,
+    over_the_ridge,
+    whole_binding,
+    whole_shoulders,
+    whole_straps,
+)
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import INSET, RIDGE_SLACK, SHEET, Pattern, opened_neck
+from sartor.drape.sides import LIT_EDGE, most_widening, round_the_sides
 from sartor.drape.sleeve_outline import SleeveOutline
 from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube, ridge_level
 from sartor.skeleton import SIDE_SIGN, SIDES
@@ -29,15 +39,14 @@ from sartor.skeleton import SIDE_SIGN, SIDES
 # In torso lengths.
 FRINGE = 0.007  # of a cut-out, which the backdrop has tinted
 NECK_CURVE = 0.018  # from the side of the neck to where the shoulder starts
-LIT_EDGE = 0.022  # of the sides, which the backdrop lights
+RIDGE_INSET = 0.012  # more at a shoulder's tip, whose top a turned wearer shows
 SEAM_DOUBT = 0.02  # how far the head may misplace a seam
-STEADY = 0.05
+STEADY = (0.05, 0.1, 0.2)  # over which a sleeve's outer edge, its fold and its width are evened
 NARROWEST_SLEEVE = ((0.3, 1.0), (0.21, 0.135))  # distances along it, and the width that a worn one shows there
 SLEEVE_TOP = -0.14
 CAP_LENGTH, EVEN_CUFF, MOST_CAP_RISE, CAP_SAY = 0.36, 0.035, 0.07, 1.5  # and the share of a slant that is kept
 SLEEVE_SHOWS = 0.87  # of its width; the rest is too near the trunk to be sure of
-MOST_WIDENING = 1.5
-SAME_CLOTH = 0.14  # between two mean colours, on a scale of 0 to 1
+SLEEVE_WIDENING = 1.3
 RIDGE_SHARES = np.linspace(0, 1, 6)
 
 
@@ -58,22 +67,17 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
         cv2.INTER_LINEAR,
     )
 
-    # Cloth that would be stretched too far round the sides is made up instead.
-    colour, sides = pattern.colour_at(source, density), [pattern.edge(side, source[..., 1]) for side in SIDES[::-1]]
-    within = np.where(y > armpit, np.clip(source[..., 0], sides[0] + INSET, sides[1] - INSET), source[..., 0])
-    made_up = (y > armpit) & (np.minimum(source[..., 0] - sides[0], sides[1] - source[..., 0]) < LIT_EDGE)
-    source[..., 0] = within
-
+    source, colour = round_the_sides(pattern, source, density)
     chance = blur(pattern.chance_at(source, "front", "left_sleeve", "right_sleeve"), 0.002 * density)
     chance = chance if pattern.sleeves else even_armholes(chance, sheet, armpit)
     cloth = large_pieces(whole_straps(chance > 0.5, sheet, tube), 0.05 * density**2)
     cloth |= ~large_pieces(~cloth, 0.02 * density**2) & (pattern.chance_at(source, "background") < 0.5)
     hem = np.interp(source[..., 0], SHEET.x, maximum_filter1d(pattern.bottom, 5))
     cloth &= (y < armpit) | (source[..., 1] < hem + 0.01)
-    slack = pattern.garment.lies_flat and pattern.garment.collar == "none"
-    cloth = even_hem(
-        even_neckline(opened_neck(cloth, sheet), sheet, tube, slack), sheet, not pattern.garment.is_pressed
-    )
+    collared = pattern.garment.collar != "none"
+    slack = pattern.garment.lies_flat and not collared
+    cloth = even_neckline(opened_neck(cloth, sheet), sheet, tube, slack, collared)
+    cloth = even_hem(cloth, sheet, not pattern.garment.is_pressed)
     cloth = round_the_neck(whole_shoulders(cloth, sheet, tube) if pattern.sleeves else cloth, sheet, tube, pattern)
     # Seams are closed: the outline's small dents must not open holes in them.
     reach = int(0.03 * density)
@@ -83,18 +87,19 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     seams = (sideways & (y > below) & (np.abs(x) > tube.edge(sheet.y)[:, None] - 0.04)) | (
         upward & (y < ridge_level(tube, sheet.x) + 0.012) & (np.abs(x) > tube.edge(NECK_BASE) + NECK_CURVE)
     )
+    cloth = over_the_ridge(cloth, sheet, tube) if pattern.sleeves else cloth
     cover = blur(cloth | seams, 0.0025 * density)
     # Below the armpit, a sleeve that lies over the side is no part of the front.
     sleeves = (y > armpit) & (pattern.chance_at(source, "left_sleeve", "right_sleeve") > 0.5)
     # Along a mended neckline the lining would show. The inside of a collar is of the collar's cloth.
-    by_neckline = grow(~cloth, 2 * SEAM_DOUBT * density) & ((y > THROAT) | (pattern.garment.collar == "none"))
+    by_neckline = grow(~cloth, 2 * SEAM_DOUBT * density) & ((y > THROAT) | (not collared))
     lining = pattern.chance_at(source, "inside") * by_neckline
-    foreign = pattern.chance_at(source, "background") + lining > 0.5
+    foreign = connected_to(pattern.chance_at(source, "background") + lining > 0.5, ~cloth)
     foreign |= grow(sleeves, SEAM_DOUBT * density) if pattern.folded else sleeves
-    clean = clean_part(cloth & ~made_up & ~foreign & ~in_armpit(pattern, source, colour), chance, density)
-    colour, clean = whole_collar(
-        uncreased(pattern, source, colour, clean, density), clean, source, sheet, tube, pattern
-    )
+    clean = clean_part(cloth & ~foreign, chance, density)
+    colour = uncreased(pattern, source, unshadowed(pattern, source, colour, density), clean, density)
+    colour, clean = whole_collar(colour, clean, source, sheet, tube, pattern)
+    colour = lit_as_middle(colour, clean, sheet) if pattern.garment.is_pressed else colour
     front = evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.colour, pattern.garment)
     return whole_binding(front) if slack else front
 
@@ -118,7 +123,9 @@ def _front_warp(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
         reached = np.abs(gaps) < RIDGE_SLACK
         reached[0] = False  # a collar rises here
         if reached.any():
-            theirs[:, 1] += np.interp(RIDGE_SHARES, RIDGE_SHARES[reached], gaps[reached]) + INSET
+            theirs[:, 1] += (
+                np.interp(RIDGE_SHARES, RIDGE_SHARES[reached], gaps[reached]) + INSET + RIDGE_INSET * RIDGE_SHARES
+            )
         elif (straps := np.abs(dense := pattern.ridge(side, np.linspace(0, 1, 60))[1]) < 2 * RIDGE_SLACK).any():
             theirs[:, 1] += np.clip(dense[straps].min(), 0, RIDGE_SLACK) + 2 * INSET
         drops.append(np.mean((theirs[:, 1] - ours[:, 1] / tall)[clear]))
@@ -129,8 +136,8 @@ def _front_warp(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     for level in np.arange(pattern.armpit_level + 0.04, float(pattern.bottom.max()) + 0.25, 0.07):
         y = tall * (level - drop)
         left, right = (float(pattern.edge(side, level)) for side in SIDES)
-        middle, ours_edge, half = (left + right) / 2, float(tube.edge(y)), (left - right) / 2 - INSET
-        half = max(half, ours_edge / size / MOST_WIDENING)
+        middle, ours_edge, half = (left + right) / 2, float(tube.edge(y)), (left - right) / 2 - LIT_EDGE
+        half = max(half, ours_edge / size / most_widening(pattern))
         # The middle keeps the print's proportions as far as the sides can make up for it.
         inner = float(np.clip(0.5 * ours_edge / size, 0.4 * half, 0.66 * half))
         pairs += [
@@ -166,23 +173,22 @@ def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density:
     end = outline.length - rise * smoothstep(0.9, -0.1, inward) * pattern.garment.is_pressed
     along = y + (cuff - end) * smoothstep(min(outline.length - 0.3, 0), end, y)
     # The print follows the sleeve's general line, not its wrinkles, and is not stretched where the sleeve hung edge on.
-    least = np.interp(outline.along, *NARROWEST_SLEEVE)
-    steady = (
-        gaussian_filter1d(edge, STEADY * SHEET.density) for edge in (outline.outer, np.maximum(outline.width, least))
+    shows, least = SLEEVE_SHOWS * outline.width, np.interp(outline.along, *NARROWEST_SLEEVE) / SLEEVE_WIDENING
+    outer, shows, width = (
+        np.interp(along, outline.along, gaussian_filter1d(edge, steady * SHEET.density))
+        for edge, steady in zip(
+            (outline.outer, shows - 2 * INSET, np.maximum(shows, least) - 2 * INSET), STEADY, strict=True
+        )
     )
-    outer, width = (np.interp(along, outline.along, edge) for edge in steady)
-    source = outline.start + np.stack([outer - INSET - inward * (width - 2 * INSET), along], -1) @ outline.axes
+    # What is still lacking is folded back, under the arm. Patches would break its stripes.
+    source = outline.start + np.stack([outer - INSET - folded(inward * width, 0, shows), along], -1) @ outline.axes
 
-    colour = pattern.colour_at(source, density)
+    colour = unshadowed(pattern, source, pattern.colour_at(source, density), density)
     chance, front = (pattern.chance_at(source, region) for region in (outline.region, "front"))
     # Where the cap reaches past its seam it takes the front's cloth, unless that is another cloth.
-    if np.abs(np.subtract(*(pattern.usual_colour(region) for region in (outline.region, "front")))).max() < SAME_CLOTH:
-        chance = chance + front * (y < 0.25)
-    else:
-        chance = chance * ~grow(front > 0.5, SEAM_DOUBT * density)
+    chance += front * (y < 0.25) if pattern.is_one_cloth else -chance * grow(front > 0.5, SEAM_DOUBT * density)
     cover = smoothstep(0.01, -0.01, size * (y - end))
-    clean = clean_part((chance > 0.5) & ~in_armpit(pattern, source, colour), chance, density)
-    clean &= inward * width < SLEEVE_SHOWS * np.interp(along, outline.along, outline.width)
+    clean = clean_part(chance > 0.5, chance, density)
     colour = (
         out_of_shade(colour, clean, sheet, pattern.colour)
         if pattern.garment.is_pressed

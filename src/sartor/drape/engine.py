@@ -14,8 +14,8 @@ from sartor.drape.outfit import sewn_outfit
 from sartor.drape.plan import Plan
 from sartor.drape.render import GarmentMesh
 from sartor.drape.sewing import Sewn
-from sartor.drape.skin_tone import SKIN_SHADOW
 from sartor.drape.stage import Stage
+from sartor.drape.toning import SKIN_SHADOW
 from sartor.drape.wearer import Wearer
 from sartor.skeleton import SIDES
 from sartor.view import View

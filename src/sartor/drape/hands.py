@@ -1,15 +1,14 @@
 """A hand for an arm whose own was in a pocket or a long sleeve. `tools/hand_shading.py` averaged it."""
 
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
-from safetensors.numpy import load
 
 from sartor.arrays import Array, blur, mix, pixel_grid, remap, row_ends, smoothstep, unit
 from sartor.drape.wearer import Wearer
 from sartor.skeleton import SIDE_SIGN
+from sartor.weights import shipped_arrays
 
 SHAPE, WRIST = (224, 144), (72, 40)  # of the map, and the joint's (x, y) in it
 DENSITY = 480  # its pixels to a torso length
@@ -35,7 +34,7 @@ class Hand(NamedTuple):
 
 @cache
 def _mean_hand() -> Array:
-    return load((files("sartor") / "assets/hand.safetensors").read_bytes())["hand"].astype(np.float32)
+    return shipped_arrays("hand")["hand"].astype(np.float32)
 
 
 def painted_hand(wearer: Wearer, side: str, arm: Array) -> Hand | None:

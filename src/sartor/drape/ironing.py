@@ -20,6 +20,7 @@ OWN_WRINKLES, IRONED = 0.55, 0.8  # the share of wrinkles that is added again, o
 PRINT_CONTRAST = 0.06  # what is stronger than this is a print, not a wrinkle
 MOSTLY_PLAIN = 0.7  # of a sleeve
 SHADE_LENGTH, SHADE_CELLS = 0.04, 16  # a sleeve's shadow is read in cells this long, and this many across
+SIDE_CELL, MIDDLE, SIDES_LIFTED = 0.015, 0.2, 0.6  # two torso lengths, and a share of the sides' shade
 DEEPEST_SHADE, BRIGHTEST = 1.2, 0.85  # a log ratio, and a quantile of a sleeve's colours
 
 
@@ -86,6 +87,34 @@ def out_of_shade(colour: Array, clean: Array, sheet: Sheet, usual: Array) -> Arr
     brightest = np.quantile(colour[clean][::7], BRIGHTEST, 0).astype(np.float32) if clean.any() else 0
     # A ridge that caught the light in that shadow needs no more of it.
     return np.minimum(lifted, np.maximum(colour, brightest))
+
+
+def lit_as_middle(colour: Array, clean: Array, sheet: Sheet) -> Array:
+    """A mannequin's sides turn from the light, and the wearer's will darken them again.
+
+    Each row is set against its own middle, so that bands and fades down the garment stay.
+    """
+    cells = tuple(max(round(side / sheet.density / SIDE_CELL), 1) for side in sheet.shape)
+    logs, weights = np.log(resize(colour, cells).clip(0) + FLOOR), resize(clean.astype(np.float32), cells) > 0.9
+    middle = weights & (np.abs(np.linspace(sheet.x[0], sheet.x[-1], cells[1])) < MIDDLE)
+    if not middle.any():
+        return colour
+    usual = np.median(logs[middle], 0)
+    ground = weights & _is_shade(logs - usual)
+    if (ground & middle).sum() < PLAIN_SHARE[0] * middle.sum():
+        return colour
+    rows = (logs * (ground & middle)[..., None]).sum(1) + usual * 0.5
+    rows = gaussian_filter1d(rows / ((ground & middle).sum(1, keepdims=True) + 0.5), 3, 0)
+    lack = (
+        local_mean((rows[:, None] - logs).clip(0), ground, 1.5) * SIDES_LIFTED * blur(ground | ~weights, 0.7)[..., None]
+    )
+    return (colour + FLOOR) * resize(np.exp(lack).astype(np.float32), sheet.shape) - FLOOR
+
+
+def _is_shade(ratio: Array) -> Array:
+    """Whether these log ratios between two colours could come of light alone."""
+    grey = ratio.mean(-1)
+    return (np.abs(grey) < UNEVEN_LIGHT) & (strongest(np.abs(ratio - grey[..., None])) < 3 * OTHER_HUE)
 
 
 def lit_as_front(colour: Array, clean: Array, usual: Array) -> Array:

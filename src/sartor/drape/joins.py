@@ -1,6 +1,6 @@
 """Where painted skin meets the real. The old top's edge left its shadow and scraps there, so the join lies past it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from sartor.arrays import (
     blur,
     bridged,
     connected_to,
+    convex,
     distance_to,
     extended,
     grow,
@@ -16,6 +17,7 @@ from sartor.arrays import (
     local_mean,
     matte,
     mix,
+    pick,
     shrink,
     smoothstep,
     strongest,
@@ -29,6 +31,7 @@ from sartor.drape.pockets import is_in_jacket, pocket_mouths
 from sartor.drape.stance import Stance
 from sartor.drape.toning import Toning, toned
 from sartor.perception.dye import off_hue
+from sartor.perception.edges import colour_shares
 from sartor.skeleton import other_side
 from sartor.view import View
 
@@ -38,16 +41,22 @@ BOUNCE_REACH = 0.16
 SLANT = 0.1  # of an old cuff. Past it, cloth on the fitted arm is the torso's
 LEAST_ARM = 0.01  # square
 EDGE = 0.025
-CUFF_SHADOW = 0.22
+CUFF_SHADOW = 0.13
 NOTCH, PAST_HIP = 0.09, 0.06
 ROUNDING = 0.025  # of the step between a fitted arm's outline and the real one's
 SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be from the fitted one
+KNOB = 0.016  # its radius, at the most
+BY_CUFF = (0.06, 0.008)  # how far real skin may be from the fitted arm, where a join ends and where it starts
+TAPER = 0.14  # of a wrist
 FINGER = 0.026  # anything thinner on the fitted hand is left out
+FULLER = ((-0.7, -0.45, -0.1, 0.02, 0.06), (0, 0.005, 0.007, 0.009, 0))  # past the wrist: a real arm, than the body's
 ARM_STARTS = 0.15  # along the arm
 MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden hand and toward one that shows
-ARM_TONING = Toning((0.02, 0.02), 0.26, (-0.8, 0.04), 0.05)
+ARM_TONING = Toning((0.02, 0.02), 0.34, (-0.8, 0.04), 0.05)
+HAND_TONING = Toning((0.025, 0.04), 0.3, (-0.2, 0.08), 0.05)
 NECK_TONING = Toning((0.008, 0.025), 0.12, (-0.15, 0.25), 0.08)
-UNLIKE_SKIN, LIKE_TOP = 0.06, 0.25  # on a scale of 0 to 1
+UNLIKE_SKIN = 0.05  # on a scale of 0 to 1
+LIKE_TOP = 3  # how many times commoner a colour is on the top than on the arm
 VIVID = (0.2, 0.35)  # between a top's strongest channel and its weakest
 ODD_HUE, ODD_DARK = 0.3, -0.55  # log ratios to the painted skin: between two channels, and of the brightest
 
@@ -64,18 +73,24 @@ class ArmJoin:
 
 def arm_join(wearer: Changing, side: str) -> ArmJoin:
     limb, torso, wrist = wearer.limbs[side], wearer.torso, wearer.body.arm(side).wrist
+    cloth = _cloth_beside(wearer, limb, wrist) | _knobs(wearer, limb, wrist)
+    cloth |= limb.skin & grow(cloth, 4) & ~grow(shrink(limb.skin & ~cloth, 2), 3)  # and its blurred rim
+    limb = replace(limb, skin=limb.skin & ~cloth)
     # A sleeve that showed past the hip had an arm in it, whatever the fitted hip hides.
     past_hip = (wearer.down > wearer.waist) & grow(wearer.person.regions["background"], PAST_HIP * torso)
     past_hip &= wearer.stances[side] is not Stance.NEAR and not (limb.skin & (limb.along < wrist - SLANT)).any()
-    fitted = (limb.fitted & (limb.depth <= wearer.trunk.depth + 1)) | (
-        past_hip & wearer.old_top & grow(limb.fitted, ROUNDING * torso)
-    )
+    away = distance_to(limb.fitted) / torso
+    fitted = (away <= np.interp(limb.along - wrist, *FULLER)) & (limb.depth <= wearer.trunk.depth + 1)
+    fitted |= past_hip & wearer.old_top & (away <= ROUNDING)
     fitted &= (limb.along < wrist) | grow(shrink(fitted, FINGER * torso), FINGER * torso)
     if not wearer.arms_are_folded or has_bare_elbows(wearer.person):  # a bare wrist needs none
         fitted &= limb.along < max(wrist - SLANT, limb.cuff + 3 * SLANT)
+    fitted |= _tapered_to_hand(wearer, side, fitted)
     over = _past_sleeve(wearer, side, wrist)
     near = grow((over > 0.3) & limb.skin, 2 * ROUNDING * torso) & (limb.along > ARM_STARTS)
-    arm = limb.skin | (fitted & grow(wearer.old_top, ON_ARM[0] * torso))
+    # The inside of an old cuff passes for skin, so there the arm keeps to the fitted one.
+    astray = (away > np.interp(over, [0, 1], BY_CUFF)) & (over > 0) & (limb.along < wrist - TAPER)
+    arm = (limb.skin & ~astray) | (fitted & grow(wearer.old_top, ON_ARM[0] * torso))
     # The old top bulged over a real arm, and would leave a notch in it.
     arm |= bridged(limb.skin, NOTCH * torso) & wearer.old_top & (limb.along < wrist - 0.05)
     rounded = (blur(arm, ROUNDING * torso) > 0.47) | (arm & shrink(fitted, 0.01 * torso))
@@ -84,7 +99,7 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
         matte(outline, SMOOTHING * torso), matte(outline, 2.5), smoothstep(wrist - 0.05, wrist + 0.05, limb.along)
     )
     # Painting stops where the real hand starts.
-    real = limb.along[limb.skin & (limb.along > wrist - 0.1)]
+    real = pick(limb.along, wearer.real_hand(side))
     end = wrist + np.clip(np.quantile(real, 0.1) + 0.06 - wrist if real.size > 50 else 0, *MOST_OF_HAND)
     if not in_frame(wearer.shape, wearer.person.skeleton[f"{side}_hand"]):
         end = wrist + MOST_OF_HAND[1]
@@ -92,8 +107,8 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
         end = wrist
     zone = grow(wearer.old, 0.02 * torso) | ((near | limb.skin) & (over > 0))
     painted = (outline * smoothstep(end + 0.02, end, limb.along) * blur(zone, 1) * wearer.paintable).astype(np.float32)
-    scraps = limb.skin & (over > 0.5) & near & ~grow(outline > 0.5, 1)
-    scraps |= _cloth_beside(wearer, limb, wrist)
+    scraps = limb.skin & ((over > 0.5) | astray) & near & ~grow(outline > 0.5, 1)
+    scraps |= cloth
     over = over * grow(limb.skin, 2) * np.where(near & (limb.along < end), 1, painted)
     hand = painted_hand(wearer, side, outline > 0.5) if _lacks_hand(wearer, side) else None
     if hand:
@@ -103,6 +118,16 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
         painted = mix(np.maximum(painted, outline * grow(over > 0, 1)), hand.outline, hand.share)
     whole = np.maximum(painted, limb.skin & ~scraps)
     return ArmJoin(painted, over, whole, scraps, _smooth_outline(wearer, limb, whole, wrist), hand)
+
+
+def _tapered_to_hand(wearer: Changing, side: str, arm: Array) -> Array:
+    """A hand that comes out of a long cuff is wider than the fitted wrist, and lies to one side of it."""
+    limb, hand = wearer.limbs[side], wearer.real_hand(side)
+    if not len(hand) or wearer.arms_are_folded or limb.cuff < wearer.body.arm(side).wrist - TAPER:
+        return arm
+    start = np.quantile(pick(limb.along, hand), 0.05)
+    ends = (limb.skin & (np.abs(limb.along - start) < EDGE)) | (arm & (np.abs(limb.along - start + TAPER) < EDGE / 2))
+    return shrink(convex(ends & grow(arm, STRAY * wearer.torso)), 1) & grow(wearer.old_top, 3)
 
 
 def _ends_in_view(wearer: Changing, side: str) -> bool:
@@ -120,14 +145,24 @@ def _lacks_hand(wearer: Changing, side: str) -> bool:
 def _cloth_beside(wearer: Changing, limb: Limb, wrist: float) -> Array:
     """A sliver of the old top that peeps past an arm passes for skin. Its hue gives it away."""
     picture, torso = wearer.person.picture, wearer.torso
-    inside = shrink(limb.skin, EDGE * torso)
-    odd = limb.skin & ~inside & (limb.along < wrist - SLANT) & grow(wearer.old_top, BOUNCE_REACH * torso)
+    inside = shrink(limb.skin, EDGE * torso) & limb.fitted
+    skin = limb.skin | (wearer.person.regions["skin"] & grow(limb.skin, EDGE * torso))
+    odd = skin & ~inside & (limb.along < wrist) & grow(wearer.old_top, 2 * BOUNCE_REACH * torso)
     if not odd.any():
         return odd
     off, usual = off_hue(picture[odd], picture[inside])
-    like_top = strongest(np.abs(picture - local_mean(picture, wearer.old_top, BOUNCE_REACH * torso))[odd]) < LIKE_TOP
-    odd[odd] = like_top & (strongest(np.abs(off) - 3 * usual) > UNLIKE_SKIN)
-    return grow(shrink(odd, 1), 3) & limb.skin
+    of_top, of_arm = colour_shares(picture, np.dstack([wearer.old_top, inside]), np.argwhere(odd)).T
+    odd[odd] = (of_top > LIKE_TOP * (of_arm + 1e-4)) & (strongest(np.abs(off) - 3 * usual) > UNLIKE_SKIN)
+    return grow(shrink(odd, 1), 3) & skin
+
+
+def _knobs(wearer: Changing, limb: Limb, wrist: float) -> Array:
+    """Whatever its colour, a knob on an arm where it lay on the old top is the top's."""
+    torso = wearer.torso
+    knobs = limb.skin & (limb.along > 0) & (limb.along < wrist - SLANT) & grow(wearer.old_top, KNOB * torso)
+    knobs &= grow(shrink(limb.skin, 2 * KNOB * torso), 4 * KNOB * torso)  # a strip of a far arm is no knob
+    smooth = grow(shrink(limb.skin, KNOB * torso), KNOB * torso + 1.5)
+    return grow(knobs & ~smooth, 1.5) & limb.skin & (not wearer.arms_are_folded)
 
 
 def _smooth_outline(wearer: Changing, limb: Limb, arm: Array, wrist: float) -> Array:
@@ -159,14 +194,16 @@ def toned_to_arms(wearer: Changing, painted: Array, joins: dict[str, ArmJoin]) -
     torso = wearer.torso
     for side, join in joins.items():
         limb = wearer.limbs[side]
-        real = (
-            shrink(limb.skin, 2) & (limb.along > limb.cuff + CUFF_SHADOW) & (limb.along < wearer.body.arm(side).wrist)
-        )
-        if real.sum() < LEAST_ARM * torso**2:
+        inside, wrist = shrink(limb.skin, 2), wearer.body.arm(side).wrist
+        real, toning = inside & (limb.along > limb.cuff + CUFF_SHADOW) & (limb.along < wrist), ARM_TONING
+        if real.sum() < LEAST_ARM * torso**2:  # then the back of its hand is all that there is to go by
+            real, toning = inside & (np.abs(limb.along - limb.cuff - ON_HAND[1]) < EDGE), HAND_TONING
+            real &= limb.cuff > wrist - TAPER and not (join.hand or wearer.arms_are_folded)
+        if real.sum() < LEAST_ARM / 5 * torso**2:
             continue
         box = View.of_mask(join.outline > 0).box
         on_arm = blur(grow(join.outline[box] > 0.5, 2), 1)
-        painted[box] = toned(painted[box], wearer.person.picture[box], real[box], on_arm, ARM_TONING, torso)
+        painted[box] = toned(painted[box], wearer.person.picture[box], real[box], on_arm, toning, torso)
     return painted
 
 

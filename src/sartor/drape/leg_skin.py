@@ -1,12 +1,10 @@
 """The knees, shins and calves that the body's mesh is too smooth to have."""
 
 from functools import cache
-from importlib.resources import files
 
 import cv2
 import numpy as np
 import torch
-from safetensors.torch import load
 
 from sartor.arrays import Array, blur, extended, mix, resize, shrink, spread
 from sartor.body.model import body_model
@@ -15,6 +13,7 @@ from sartor.drape.leg_net import STEP, TORSO, Clue, LegNet, Look, described
 from sartor.drape.light import Light
 from sartor.drape.skin_tone import SKIN_SHADOW
 from sartor.view import View
+from sartor.weights import with_shipped_weights
 
 # In torso lengths.
 FACETS, SURROUNDINGS, MARGIN = 0.004, 0.1, 0.15
@@ -26,9 +25,7 @@ SHADES = (-1.1, 0.45)  # log ratios: the least and the most
 
 @cache
 def _network() -> LegNet:
-    network = LegNet().eval()
-    network.load_state_dict(load((files("sartor") / "assets/legs.safetensors").read_bytes()))
-    return network
+    return with_shipped_weights(LegNet(), "legs")
 
 
 def leg_clues(wearer: Changing, clothes: Array) -> Array:

@@ -15,6 +15,7 @@ OVERLAP = 0.07  # within which two pieces are joined, along the line where they 
 UNNOTICED = 0.12  # any cloth may stretch or shrink by this share
 PLAIN_SHRINK, PLAIN_STRETCH = 0.6, 2.0
 PLAIN_CONTRAST = 0.07  # between rows 0.01 torso lengths apart
+DOWNWARD, STRIPED = 0.4, 0.15  # the most of that contrast to that between columns, and the least share of those
 
 
 def with_length(panel: Panel, keep: float, edge: tuple[float, float], change: float) -> Panel:
@@ -55,8 +56,11 @@ def _rows(layers: Array, source: Array) -> Array:
 def _plain_rows(panel: Panel) -> Array:
     apart = max(int(0.01 * panel.sheet.density), 1)
     colour = blur(panel.colour, apart / 3)
-    contrast = np.quantile(strongest(np.abs(colour - np.roll(colour, apart, 0)))[:, ::2], 0.98, axis=1)
-    return maximum_filter1d(contrast, 5 * apart) < PLAIN_CONTRAST
+    down, across = (strongest(np.abs(colour - np.roll(colour, apart, axis)))[:, ::2] for axis in (0, 1))
+    # Stripes that run down the cloth stretch as plain cloth does.
+    runs_down = np.less(*(gaussian_filter1d(each.mean(1), 3 * apart) for each in (down, DOWNWARD * across)))
+    runs_down &= (across > PLAIN_CONTRAST).mean(1) > STRIPED
+    return runs_down | (maximum_filter1d(np.quantile(down, 0.98, axis=1), 5 * apart) < PLAIN_CONTRAST)
 
 
 def _spliced(layers: Array, first: int, last: int, shift: int, density: float) -> Array:

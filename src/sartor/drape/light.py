@@ -10,7 +10,9 @@ from sartor.drape.wearer import Wearer
 
 USUAL_SLOPE = np.array([0.0, -0.2])  # brightness for a unit of the normal's x and y: light from above
 SLOPE_PRIOR = 0.06  # the weight of the usual light against what the skin shows
-TURN_AWAY = 0.23  # how much darker cloth is where it turns from the camera
+# Two hardnesses; and at each, how much darker cloth is where it turns from the camera, and the share of the slope from
+# above that it shows. A studio lights from the front.
+HARDNESSES, TURN_AWAY, FROM_ABOVE = (1.0, 1.7), (0.2, 0.39), (0.65, 1.0)
 KEY_ASIDE, KEY_ABOVE = 0.13, 0.04  # how far the key light, which folds catch, lies beyond the mean of all light
 FROM_SKY, FROM_SIDES, FROM_FRONT = 0.2, 0.35, 0.18  # the last keeps the cloth as bright on the whole
 NEAR_SIDE, FAR_SIDE, DARKEST_FOLD = 0.55, 2.0, 0.35
@@ -19,7 +21,6 @@ STUDIO_CONTRAST = 0.125  # the deviation of skin's log brightness under soft lig
 SKIN_SHINE = 0.35  # added to that brightness: highlights do not darken with the skin, and say nothing of the light
 # A background's upper brightness from dull to well lit, and white cloth in the first.
 DIM_SCENE, DIMMEST = (0.6, 0.9), 0.86
-HARDEST = 1.7
 NEARLY_GREY, MOST_TINT, TINT_SAY = 0.1, 0.035, 0.7  # two log ratios, and the share of a grey's hue that is the light's
 LIT_GREY, LEAST_GREY = (0.35, 0.99), 0.03  # its brightness, and its share of the picture
 BOUNCE, MOST_BOUNCE = 1.4, 0.22
@@ -36,11 +37,9 @@ class Light:
 
     def on(self, normals: Array) -> Array:
         """Brightness: 1 for a surface that faces the camera, as in the product photo."""
-        return (
-            1
-            + normals[..., :2] @ self.slope
-            - self.hardness * TURN_AWAY * np.maximum(1 - np.abs(normals[..., 2]), 0) ** 1.3
-        )
+        turn_away, from_above = (np.interp(self.hardness, HARDNESSES, each) for each in (TURN_AWAY, FROM_ABOVE))
+        slope = self.slope * np.array([1, from_above], np.float32)
+        return 1 + normals[..., :2] @ slope - float(turn_away) * np.maximum(1 - np.abs(normals[..., 2]), 0) ** 1.3
 
     @property
     def _key(self) -> Array:
@@ -116,7 +115,7 @@ def estimate_light(wearer: Wearer) -> Light:
         # Hair and the chin shade the skin from above, so only the sideways part can be read.
         sideways = np.mean([_sideways(normals[part], brightness[part]) for part in (skin, top) if part.sum() > 100])
         hardness = float(
-            np.clip(np.log(lightness(person.picture[skin]) + SKIN_SHINE).std() / STUDIO_CONTRAST, 1, HARDEST)
+            np.clip(np.log(lightness(person.picture[skin]) + SKIN_SHINE).std() / STUDIO_CONTRAST, *HARDNESSES)
         )
         slope = np.array([np.clip(1.3 * sideways + np.copysign(0.05, sideways), -0.4, 0.4), hardness * USUAL_SLOPE[1]])
     white, black = np.quantile(lightness(person.picture[::4, ::4]), [0.99, 0.002])

@@ -15,6 +15,9 @@ NOTCH = 0.04  # a shallower dent in a neckline is a fault of the cut-out
 STRAP = (0.012, 0.03)  # the width of the thinnest that is drawn, and of the widest that is mended
 STRAP_REACH = 0.1  # from the top of the shoulder: cloth that ends lower is strapless
 ROUND_NECK = (-0.16, 0.04)  # the levels between which a neckline is taken to be round
+SHALLOWEST_V, SLIT_OFF_MIDDLE = 0.14, 0.015  # below its ends, and across
+HIGH_NECK, RIM_RISE = -0.175, 0.028  # a level, and how much higher such a neck's rim is at the sides
+FILLET = (0.03, 0.018)  # inward and down, over which a neckline turns to go behind the neck
 BINDING = 0.026  # its width
 LEAST_BINDING, OTHER_CLOTH = 0.16, 0.15  # of a neckline; and between two colours, on a scale of 0 to 1
 FLAT_HEM = 0.04  # the finest wave that a hem keeps from lying flat
@@ -57,7 +60,28 @@ def even_armholes(chance: Array, sheet: Sheet, armpit: float) -> Array:
     return chance
 
 
-def even_neckline(cloth: Array, sheet: Sheet, tube: Tube, slack: bool = False) -> Array:
+def _fitted_neckline(x: Array, edge: Array, shallow: bool) -> Array:
+    """The likeliest of NECKLINES. A `shallow` one is round and level, and the head's errors alone make it a V."""
+    fits = []
+    for middle, (power, notch) in product(np.linspace(-0.03, 0.03, 7) / (1 + 2 * shallow), NECKLINES):
+        if shallow and power < 2:
+            continue
+        out = np.abs(x - middle)
+        for ends in (out**6, 0 * out):
+            terms = np.column_stack([np.ones_like(x), x * (not shallow), out**power, ends, np.maximum(notch - out, 0)])
+            trust = np.ones((len(x), 1))
+            for _ in range(4):
+                weights = np.linalg.lstsq(terms * trust, edge * trust[:, 0], rcond=None)[0]
+                curve = terms @ weights
+                trust = (np.where(edge < curve, ISLAND_SAY, 1) / (np.abs(curve - edge) + 0.003))[:, None] ** 0.5
+            if not shallow or weights[3] <= 0:  # else its ends flatten out, as a V's do
+                break
+        if not notch or weights[-1] * notch > NOTCH:
+            fits.append(curve)
+    return min(fits, key=lambda curve: float(np.abs(curve - edge).sum()))
+
+
+def even_neckline(cloth: Array, sheet: Sheet, tube: Tube, slack: bool = False, collared: bool = False) -> Array:
     """The head finds the neckline only roughly. A real one is a smooth curve, but for a deep notch or slit.
 
     One that lay `slack` has little shape of its own, and a neck rounds it.
@@ -68,26 +92,19 @@ def even_neckline(cloth: Array, sheet: Sheet, tube: Tube, slack: bool = False) -
     x, edge = sheet.x[opening], top[opening]
     if len(x) < 10:
         return cloth
-    fits = []
-    for middle, (power, notch) in product(np.linspace(-0.03, 0.03, 7), NECKLINES):
-        out = np.abs(x - middle)
-        terms = np.column_stack([np.ones_like(x), x, out**power, out**6, np.maximum(notch - out, 0)])
-        trust = np.ones((len(x), 1))
-        for _ in range(4):
-            weights = np.linalg.lstsq(terms * trust, edge * trust[:, 0], rcond=None)[0]
-            curve = terms @ weights
-            trust = (np.where(edge < curve, ISLAND_SAY, 1) / (np.abs(curve - edge) + 0.003))[:, None] ** 0.5
-        if not notch or weights[-1] * notch > NOTCH:
-            fits.append(curve)
-    curve = min(fits, key=lambda curve: float(np.abs(curve - edge).sum()))
+    shallow = np.quantile(edge, 0.9) - ridge_level(tube, x[[0, -1]]).mean() < SHALLOWEST_V
+    curve = _fitted_neckline(x, edge, shallow and not collared)
     rough = np.abs(curve - edge) > 0.008
-    slit = connected_to(rough[None], (edge - curve > NOTCH)[None])[0]
+    slit = connected_to(rough[None], ((edge - curve > NOTCH) & (np.abs(x) < SLIT_OFF_MIDDLE))[None])[0]
     level = np.where(slit, edge, curve)
     level = np.minimum(np.maximum.accumulate(level), np.maximum.accumulate(level[::-1])[::-1])  # it has one dip
     if slack and ROUND_NECK[0] < (depth := float(np.quantile(level, 0.85))) < ROUND_NECK[1]:
         across = np.linspace(-1, 1, len(x))
         ends = np.interp(across, [-1, 1], ridge_level(tube, x[[0, -1]]))
         level = mix(ends, np.maximum(depth, ends + NOTCH), (1 - across**2) ** 0.7)
+    elif (depth := float(np.quantile(level, 0.6))) < HIGH_NECK and not (collared or slit.any()):
+        # Its rim is a ring round the neck.
+        level = depth - RIM_RISE * np.square(x / x.max())
     cloth, y = cloth.copy(), sheet.y[:, None]
     cloth[:, opening] = (y > level) & (cloth[:, opening] | (y < edge + 0.01))
     return cloth
@@ -115,6 +132,24 @@ def whole_shoulders(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
     if not over.any():
         return cloth
     return cloth | ((x > x[over].min() + NOTCH) & (y > ridge - 0.02) & (y < 0.1))
+
+
+def over_the_ridge(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
+    """A neckline turns inward as it goes over the shoulder. Cut straight up, it would end in a horn."""
+    x, ridge = np.abs(sheet.x), ridge_level(tube, sheet.x)
+    rows = sheet.row(0.1)
+    below = sheet.y[:rows, None] - ridge
+    over = (cloth[:rows] & (below > 0) & (below < FILLET[1])).any(0) & (x > tube.edge(NECK_BASE))
+    over &= x < tube.edge(-0.08)
+    cloth = cloth.copy()
+    for side in (sheet.x > 0, sheet.x < 0):
+        if (over & side).any():
+            inward = (x[over & side].min() - x) / FILLET[0]
+            fillet = below < FILLET[1] * (1 - np.sqrt(inward.clip(0)))
+            cloth[:rows] |= (
+                side & (np.abs(inward - 0.4) < 0.6) & fillet & (below > -FILLET[1]) & (x > tube.edge(NECK_BASE))
+            )
+    return cloth
 
 
 def even_hem(cloth: Array, sheet: Sheet, hung_askew: bool = False) -> Array:

@@ -14,6 +14,7 @@ HALF_WIDTH = 0.3
 BESIDE = 0.02  # an edge of the skin with cloth this near is the collar's
 LAST_SEEN = 0.03  # the height over which a real side is measured
 MOST_MISS, EASES_OVER = 0.05, 0.16
+ON_SHOULDERS = (0.12, 0.16)  # across, where the fitted outline takes over
 SMOOTHING = 0.015
 
 
@@ -53,5 +54,6 @@ def neck_of(wearer: Changing) -> Neck:
         hidden |= (rows > last - LAST_SEEN * torso / 2) & (way * (columns - middle) > 0)
     hidden &= ~grow(wearer.face, 1)
     outline = matte((columns >= sides[0]) & (columns <= sides[1]), SMOOTHING * torso) * zone
+    outline *= np.maximum(matte(trunk), smoothstep(*ON_SHOULDERS[::-1], np.abs(wearer.across)))
     arms = wearer.whole.depth < wearer.trunk.depth
     return Neck(outline, hidden & zone & grow(wearer.old_top, 2 * BESIDE * torso) & (outline < 0.98) & ~arms)

@@ -20,6 +20,7 @@ from sartor.arrays import (
     pick,
     row_ends,
     shrink,
+    strongest,
     unit,
 )
 from sartor.drape.cutout import Cutout, across_of
@@ -65,6 +66,9 @@ RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the 
 INSET = 0.008  # torso lengths: a seam is taken this far inside the photo's outline, where no backdrop shows
 REMEMBERED_BLOCKS = 2
 ONE_COLOUR, COLOURS_TRIED, LEAST_GROUND = 0.15, 400, 0.3  # on a scale of 0 to 1, a count, and a share of the front
+SAME_CLOTH = 0.14  # on the same scale, between two mean colours
+OTHER_COLOUR, STRIPE_EDGE = 0.25, 0.07  # on the same scale: more than a shadow, and than its slope
+SIDES_FROM, PLAIN_SIDES, LEAST_PRINT = 0.38, 0.16, 0.015  # shares: of the width from the middle, and twice of the cloth
 
 
 def opened_neck(cloth: Array, sheet: Sheet) -> Array:
@@ -106,6 +110,7 @@ class Pattern(Cutout):
         super().__init__(garment, origin, across, scale)
         self.wearer = {name: self._located(point) for name, point in garment.wearer.items()}
         if slack := self._slack_in_straps() or -self._drop_off_shoulders():
+            garment = garment.all_outside() if slack < 0 else garment  # it has no neck to look into
             super().__init__(garment, origin + slack * scale * down, across, scale)
             for side in SIDES:
                 self.wearer[f"{side}_armpit"][1] = max(self.wearer[f"{side}_armpit"][1] - slack, ARMPIT)
@@ -131,10 +136,16 @@ class Pattern(Cutout):
         """The photo's own, from 0 to 1."""
         return pick(self.garment.picture, self._pixels(points)) / np.float32(255)
 
-    def usual_colour(self, region: str) -> Array:
+    @cached_property
+    def is_one_cloth(self) -> bool:
+        """Whether its sleeves are of the front's."""
+        sleeves, front = self._usual_colour("left_sleeve", "right_sleeve"), self._usual_colour("front")
+        return bool(np.abs(sleeves - front).max() < SAME_CLOTH)
+
+    def _usual_colour(self, *regions: str) -> Array:
         """Of the part near the shoulders, blurred enough for stripes to count as one cloth."""
         points = SHEET.points[SHEET.row(0) : SHEET.row(0.35) : 2, ::2]
-        inside = (self.chance_at(points, region) > 0.5) & (np.abs(points[..., 0]) > 0.15)
+        inside = (self.chance_at(points, *regions) > 0.5) & (np.abs(points[..., 0]) > 0.15)
         colours = local_mean(self.pixels_at(points), inside, 2.5)
         return np.median(colours[inside], 0) if inside.any() else np.zeros(3)
 
@@ -158,6 +169,23 @@ class Pattern(Cutout):
         alike = cdist(sample, sample, "chebyshev") < ONE_COLOUR
         commonest = alike[alike.sum(1).argmax()]
         return np.median(sample[commonest] if commonest.mean() > LEAST_GROUND else pixels, 0)
+
+    def is_printed(self, colours: Array) -> Array:
+        return strongest(np.abs(colours - self.colour.astype(np.float32))) > OTHER_COLOUR
+
+    @cached_property
+    def has_plain_sides(self) -> bool:
+        """Stripes and flowers go on round the back. A picture or a slogan does not."""
+        y = np.linspace(self.armpit_level + 0.1, max(self.hem("left") + 0.9, self.armpit_level + 0.2), 60)
+        shares = np.linspace(0.04, 0.96, 60)
+        x = np.outer(self.edge("left", y), shares) + np.outer(self.edge("right", y), 1 - shares)
+        colours = self.pixels_at(np.dstack([x, np.broadcast_to(y[:, None], x.shape)]))
+        marked = self.is_printed(colours) | (strongest(np.abs(colours - np.roll(colours, 1, 1))) > STRIPE_EDGE)
+        return bool(marked[:, np.abs(shares - 0.5) > SIDES_FROM][:, 1:].mean() < PLAIN_SIDES)
+
+    @cached_property
+    def has_placed_print(self) -> bool:
+        return self.has_plain_sides and bool(self.is_printed(self._front_pixels).mean() > LEAST_PRINT)
 
     def _mask(self, *regions: str) -> Array:
         mask = blur(self.chance_at(SHEET.points, *regions), 0.7) > 0.5
@@ -195,15 +223,18 @@ class Pattern(Cutout):
         return np.where(self.outside.any(0), SHEET.y[self.outside.argmax(0)], 1.0)
 
     @cached_property
-    def bottom(self) -> Array:
-        edge, lowest = (
-            SHEET.origin[1] + row_ends(cloth.T)[1] / SHEET.density
-            for cloth in (self.front, self._mask("front", "inside"))
-        )
-        # What hangs to a narrow point is a bodysuit's gusset, and its briefs go inside the trousers.
+    def is_bodysuit(self) -> bool:
+        """What hangs to a narrow point is a gusset."""
+        lowest = SHEET.origin[1] + row_ends(self._mask("front", "inside").T)[1] / SHEET.density
         left, middle, right = np.interp([-GUSSET[0], 0, GUSSET[0]], SHEET.x, lowest)
+        return bool(middle - max(left, right) > GUSSET[1])
+
+    @cached_property
+    def bottom(self) -> Array:
+        """A bodysuit's briefs go inside the trousers, and are left out."""
+        edge = SHEET.origin[1] + row_ends(self.front.T)[1] / SHEET.density
         sides = float(np.mean(np.interp([-HIP, HIP], SHEET.x, edge)))
-        return np.minimum(edge, max(sides - BRIEFS, 0)) if middle - max(left, right) > GUSSET[1] else edge
+        return np.minimum(edge, max(sides - BRIEFS, 0)) if self.is_bodysuit else edge
 
     @cached_property
     def armpit_level(self) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sartor.arrays import in_frame
 from sartor.drape.bottom_pattern import BottomPattern
-from sartor.drape.changing import Change
+from sartor.drape.changing import HIDES_WAISTBAND, Change
 from sartor.drape.form import Styling
 from sartor.drape.pattern import Pattern
 from sartor.drape.pockets import pocket_mouths
@@ -48,6 +48,14 @@ class Wish:
         decided = [*self.lengths, *HEMS * (self.fit.tuck == "in" and "rise" not in self.pattern.own)]
         decided += ["sleeve"] * self.fit.pushed_up
         return {name: value for name, value in self.copied.items() if name not in decided} | self.asked
+
+    @property
+    def tucks_itself(self) -> bool:
+        """A bodysuit ends in the waistband, unless it is asked to end elsewhere."""
+        is_bodysuit = (
+            isinstance(self.pattern, Pattern) and self.pattern.kind.category == "top" and self.pattern.is_bodysuit
+        )
+        return is_bodysuit and not self.wanted.keys() & HEMS and self.fit.tuck is None
 
     @property
     def rise(self) -> float | None:
@@ -91,18 +99,20 @@ def planned(wishes: Sequence[Wish], wearer: Wearer) -> tuple[list[Plan], Change]
     """Each garment goes over those before it, so a top that comes before a bottom is tucked into it."""
     rises = [(place, rise) for place, wish in enumerate(wishes) if (rise := wish.rise) is not None]
     last, waist = (rises[-1][0], -rises[-1][1]) if rises else (-1, wearer.waist - 1)
+    if meets_real_band := last < 0 and wishes[-1].tucks_itself and wearer.bottom_shows_from < HIDES_WAISTBAND:
+        waist = wearer.bottom_shows_from - 1
     tucks_in = last >= 0 and wishes[last].fit.tuck == "in"
     inside = [wish for wish in wishes[: max(last, 0)] if wish.rise is None]
     if inside and {wish.fit.tuck for wish in (*inside, wishes[last])} - {None, "in"}:
         raise SartorError(f"tuck must be in while {inside[0].name} comes before {wishes[last].name}; swap the two.")
     plans = [
-        _plan(wish, wearer, waist, wish.fit.tuck or ("in" if place < last or tucks_in else "out"))
+        _plan(wish, wearer, waist, wish.fit.tuck or ("in" if place < last or tucks_in or wish.tucks_itself else "out"))
         for place, wish in enumerate(wishes)
     ]
     top = any(not plan.pattern.kind.is_bottom for plan in plans)
     if top or last < 0:
         tucked = any(plan.styling.tucked or plan.styling.front_tuck is not None for plan in plans)
-        is_guessed = wearer.waist < wearer.bottom_shows_from
+        is_guessed = wearer.waist < wearer.bottom_shows_from and not meets_real_band
         is_long = any(plan.drawn["hem_left"] > RIDES_UP for plan in plans if not plan.pattern.kind.is_bottom)
         bottom, hides_pockets = any(plan.covers_the_seat for plan in plans), is_long and bool(pocket_mouths(wearer))
         return plans, Change(top, bottom, tucks_in=tucked and is_guessed, hides_pockets=hides_pockets)
@@ -125,6 +135,7 @@ def _plan(wish: Wish, wearer: Wearer, waist: float, tuck: str) -> Plan:
     if not pattern.kind.is_bottom:
         styling = replace(styling, tucked=tuck == "in", front_tuck=waist + INTO_BAND if tuck == "front" else None)
         settings |= dict.fromkeys(HEMS, waist + INTO_BAND) if styling.tucked else {}
+    own |= {name: round(settings[name], 3) for name in HEMS if wish.tucks_itself}
     return Plan(pattern, own, wish.lengths | settings | asked, styling)
 
 

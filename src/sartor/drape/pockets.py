@@ -19,14 +19,14 @@ from sartor.skeleton import SIDES, other_side
 # In torso lengths.
 WHOLE_HAND = 0.21  # from the wrist: a hand that shows less than this, and ends at the trousers, is in a pocket
 CLEARANCE = 0.07  # between the raised hem and the pocket's mouth
-MOST_LIFT, MOST_SLANT = 0.6, 0.35  # more than the second lifts the far side too
+MOST_LIFT, MOST_SLANT = 0.6, 0.28  # more than the second lifts the far side too
 GATHERED = 0.42  # of cloth above the wrist takes up the lift
-PAST_MIDDLE = 0.4  # how far over the lift reaches, for each unit of it
+PAST_MIDDLE = 0.75  # how far over the lift reaches, for each unit of it
 AT_THE_SIDE = -0.01  # from the cloth's outline: a hand there passes behind it
-MIDDLE_RISES = ((0.2, 0.35), (0.7, 0.0))  # how far out two hands are, and the share of their lift that it follows
+MOST_SAG = 0.07  # between two hands. More looks like a bib
 CLASPED = 0.3  # between two hands
 HIGHEST_POCKET, POINTS_DOWN = 0.77, 0.15  # a level, and the least drop of a forearm
-FOLDED = 0.2  # the share of the lift that shows as folds
+FOLDED = 0.13  # the share of the lift that shows as folds
 
 
 def pocket_mouths(wearer: Wearer) -> dict[str, Array]:
@@ -67,7 +67,7 @@ def caught(cloth: Cloth, hem: float, form: Form) -> Cloth:
         if not (on_front and CLEARANCE / 2 < lift < MOST_LIFT and abs(across) > 0.1):
             continue
         # Between two hands the hem sags in one curve.
-        middle = float(np.interp(abs(across), *MIDDLE_RISES)) / 2
+        middle = max(1 - MOST_SAG / lift, 0) / 2
         sags = middle + (1 - 2 * middle) * np.clip(sign * x / abs(across), 0, 1) ** 2
         slant = min(MOST_SLANT / lift, 1)
         slopes = 1 - slant + slant * smoothstep(-PAST_MIDDLE * lift, abs(across), sign * x)

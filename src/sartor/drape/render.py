@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, as_bytes, extended, pixel_grid, remap, resize
+from sartor.arrays import Array, as_bytes, extended, folded, mix, pixel_grid, remap, resize, smoothstep
 from sartor.body.raster import Raster, rasterise
 from sartor.drape.cloth import Cloth
+from sartor.drape.folds import seed_of
 from sartor.drape.form import Form
 from sartor.drape.light import Light
 from sartor.drape.sewing import Sewn
 from sartor.drape.stance import Stance
-from sartor.drape.tubes import CAP_ROWS, seam_lead
+from sartor.drape.tubes import CAP_ROWS, ROW, UNDERLAP_ROWS, seam_lead
+from sartor.drape.wrinkles import wrinkle_heights
 from sartor.skeleton import SIDES
 
 SOFTNESS = 0.45  # pixels: no lens is as sharp as a rendering
@@ -21,6 +23,7 @@ FINER = 3  # pixels of shading for each knot of cloth
 MARGIN = 2  # pixels
 SLEEVE_TURNS = 0.75  # of the way
 LAYER = 0.2  # torso lengths by which each garment is drawn behind the next
+YOKE, PLAIN_STRIP = 0.2, 0.05  # a level, and torso lengths
 TORSO_PIECE = len(SIDES)  # sleeves are numbered by side
 
 
@@ -36,14 +39,15 @@ class Layout:
     colour: Array  # the cloth's usual one
 
 
-def _shade(cloth: Cloth, light: Light) -> Array:
+def _shade(cloth: Cloth, light: Light, seed: int) -> Array:
     """Its brightness, on a finer grid than its own, so that a crease is sharp and has no steps."""
     normals, unfolded, in_creases = (
         cv2.resize(each.astype(np.float32), None, fx=FINER, fy=FINER, interpolation=cv2.INTER_CUBIC)
         for each in (cloth.normals, cloth.unfolded, cloth.in_creases)
     )
     open_to_light = resize(np.broadcast_to(cloth.open_to_light, cloth.places.shape[:2]).copy(), normals.shape)
-    return (light.on_cloth(normals, unfolded, in_creases) * open_to_light).astype(np.float32)
+    wrinkles = light.on_relief(wrinkle_heights(cloth, FINER, seed), FINER / ROW)
+    return ((light.on_cloth(normals, unfolded, in_creases) + wrinkles) * open_to_light).astype(np.float32)
 
 
 def _side_by_side(pictures: list[Array]) -> tuple[Array, Array]:
@@ -55,14 +59,18 @@ def _side_by_side(pictures: list[Array]) -> tuple[Array, Array]:
     return np.hstack(padded), np.cumsum([MARGIN, *(each.shape[1] for each in padded[:-1])])
 
 
-def _halves(cloth: Cloth) -> list[tuple[Array, Array]]:
+def _halves(cloth: Cloth, plain_back: bool) -> list[tuple[Array, Array]]:
     """The faces of a trunk's front and of its back, and where on the panel each takes its colour.
 
     The back is the front turned round, not its mirror image, which would make a kaleidoscope of the side seam.
     """
     columns = cloth.places.shape[1]
     in_front = np.abs((cloth.faces % columns).mean(1) - columns // 2) < columns // 4
-    return [(cloth.faces[in_front], cloth.places), (cloth.faces[~in_front], cloth.places * [-1, 1])]
+    back = cloth.places * [-1, 1]
+    if plain_back:  # below the yoke it is made of the strip by the side seam
+        x, edge = cloth.places[..., 0], np.abs(cloth.places[..., :1]).max(1)
+        back[..., 0] = np.where(back[..., 1] > YOKE, np.sign(x) * folded(np.abs(x), edge - PLAIN_STRIP, edge), x)
+    return [(cloth.faces[in_front], cloth.places), (cloth.faces[~in_front], back)]
 
 
 def _facing(sleeve: Cloth) -> Array:
@@ -70,7 +78,11 @@ def _facing(sleeve: Cloth) -> Array:
     columns = sleeve.places.shape[1] - 1
     upper_arm = sleeve.unfolded[CAP_ROWS : 2 * CAP_ROWS, :-1, 2].mean(0)
     turn = round(SLEEVE_TURNS * (upper_arm.argmin() - columns // 2))
-    return np.dstack([sleeve.places[:, (np.arange(columns + 1) - turn) % columns, 0], sleeve.places[..., 1]])
+    turned = sleeve.places[:, (np.arange(columns + 1) - turn) % columns]
+    # The seam keeps to the seam, or the front's cloth would show on the cap; and the cuff keeps to the cuff.
+    rows = np.arange(len(turned))[:, None]
+    turned[..., 1] = mix(turned[..., 1], sleeve.places[..., 1], smoothstep(0, CAP_ROWS + UNDERLAP_ROWS, rows))
+    return turned
 
 
 class GarmentMesh:
@@ -87,7 +99,9 @@ class GarmentMesh:
             ]
         ]
         self.atlas, panel_starts = _side_by_side([as_bytes(piece.panel.layers) for _, piece, _ in pieces])
-        self._shades, shade_starts = _side_by_side([_shade(piece.cloth, light) for _, piece, _ in pieces])
+        self._shades, shade_starts = _side_by_side(
+            [_shade(piece.cloth, light, seed_of(form.body) + number) for number, piece, _ in pieces]
+        )
         self._stencil = self.atlas[..., 3].copy()
         vertices: list[Array] = []
         faces, values = [], []
@@ -102,7 +116,9 @@ class GarmentMesh:
             knots = FINER * (pixel_grid(points.shape) + 0.5) - 0.5 + [shade_starts[index], 0]
             parts = [(cloth.faces, cloth.places if number == TORSO_PIECE else _facing(cloth))]
             for half, places in (
-                _halves(cloth) if piece is outfit[layer].torso and len(outfit[layer].trunk) == 1 else parts
+                _halves(cloth, outfit[layer].has_plain_back)
+                if piece is outfit[layer].torso and len(outfit[layer].trunk) == 1
+                else parts
             ):
                 cut, printed = (
                     np.clip(sheet.pixels(each), 0, [sheet.shape[1] - 1, np.inf]) + np.array([left, 0])

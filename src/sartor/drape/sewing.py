@@ -41,6 +41,7 @@ class Sewn:
     trunk: tuple[Piece, ...]  # one piece, or a trouser leg for each side
     sleeves: dict[str, Piece]
     cuffs: dict[str, float]  # how far along each resting arm the sleeve reaches; 0 with none
+    has_plain_back: bool = False
 
     @property
     def torso(self) -> Piece:
@@ -117,7 +118,7 @@ class _Sewing:
         cloth = caught(self.cloth, hem_levels(front)[1], self.form) if free else self.cloth
         if self.styling.front_tuck is not None:
             cloth = gathered_in_front(cloth, self.skeleton, self.styling.front_tuck)
-        return Sewn((Piece(cloth, front),), sleeves, self.cuffs)
+        return Sewn((Piece(cloth, front),), sleeves, self.cuffs, self.pattern.has_placed_print)
 
     def _hemmed(self, front: Panel, exact: bool) -> Panel:
         if self.styling.tucked:  # its own band goes out of sight

@@ -13,6 +13,7 @@ BETWEEN_PIECES = ((0.007, 0.55), (0.028, 0.3))
 FROM_CLOTH = ((0.005, 0.4), (0.02, 0.2))
 ON_HIPS = ((0.006, 0.42), (0.028, 0.4))
 ON_LEGS = ((0.015, 0.22), (0.08, 0.42))
+AT_SEAM, CREASE, CREASE_OPENS = 0.12, 0.75, (0.02, 0.24)  # two shares of that, and two levels
 DARKEST = 0.55
 FAINTEST = 0.008  # anything fainter leaves the photo's pixel alone
 
@@ -29,8 +30,9 @@ def on_cloth(wearer: Changing, light: Light, layout: Layout, front: Array) -> Ar
     sleeves, trunk = (layout.covered & ((layout.piece == TORSO_PIECE) == which) for which in (False, True))
     if sleeves.any():
         lead = (extended(layout.depth, trunk) - extended(layout.depth, sleeves)) / torso
-        # At the seam the two are one cloth, and neither shades the other.
-        apart = blur(0.12 + 0.88 * smoothstep(0.06, 0.22, np.abs(lead)), 0.01 * torso)
+        # At the top of the seam the two are one cloth. A crease opens from there down to the armpit.
+        parted = np.maximum(smoothstep(0.06, 0.22, np.abs(lead)), CREASE * smoothstep(*CREASE_OPENS, wearer.down))
+        apart = blur(AT_SEAM + (1 - AT_SEAM) * parted, 0.01 * torso)
         for caster, onto in ((sleeves & (lead > 0), ~sleeves), (trunk & (lead <= 0), sleeves)):
             shadow += _cast(caster, BETWEEN_PIECES, light, torso) * blur(onto, 0.6) * apart
     # Each garment shades those under it, and the nearer trouser leg the other.

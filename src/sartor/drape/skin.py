@@ -8,7 +8,8 @@ from sartor.drape.changing import Changing
 from sartor.drape.leg_skin import leg_shading
 from sartor.drape.light import Light
 from sartor.drape.skin_form import skin_form
-from sartor.drape.skin_tone import EDGE, SKIN_SHADOW, local_tone
+from sartor.drape.skin_tone import EDGE, local_tone
+from sartor.drape.toning import SKIN_SHADOW
 
 DEEPER_SHADE = ((0.35, 0.65), (1.4, 1.0))  # two lightnesses of skin, and an exponent of the shading at each
 STRONGER_SHINE = ((0.25, 0.5), (1.7, 1.0))  # and a factor of the shine at each
@@ -20,7 +21,7 @@ SHINE_IN_TONE, AROUND = 0.62, 0.08
 PALEST, KNEE, BRIGHTEST = 0.935, 0.92, 0.99
 FLUSHED = np.array([-0.015, -0.06, -0.06], np.float32)  # the change in each channel at an elbow
 # A size in torso lengths, and the changes in brightness and in redness. Hard light deepens the blotches.
-PORES, BLOTCHES = ((0.002, 0.012, 0.0), (0.006, 0.007, 0.004)), ((0.016, 0.005, 0.003), (0.04, 0.008, 0.006))
+PORES, BLOTCHES = ((0.002, 0.012, 0.0), (0.006, 0.006, 0.002)), ((0.016, 0.004, 0.002), (0.05, 0.011, 0.004))
 
 
 def painted_skin(wearer: Changing, light: Light, arms: dict[str, Array], neck: Array) -> Array:

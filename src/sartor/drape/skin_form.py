@@ -9,7 +9,7 @@ from sartor.body.model import body_model
 from sartor.drape.arm_shading import FROM_SHOULDER, arm_surface, rounded
 from sartor.drape.changing import Changing
 from sartor.drape.light import Light
-from sartor.drape.stance import DEPTHS
+from sartor.drape.stance import DEPTHS, Stance
 from sartor.drape.tubes import GIRTH_LEVELS
 from sartor.skeleton import other_side
 from sartor.view import View
@@ -19,7 +19,7 @@ RELIEF, SUNK, DEEPEST = 0.25, 2.0, 0.06  # shade for each unit of a normal's y, 
 NECK = (-0.12, -0.22)  # the levels over which it takes over from the trunk
 KEY_SAY: Array = np.array([0.7, 0.6], np.float32)  # of the light's slope across and down
 TURNS_AWAY = 0.38  # at the outline
-ARM_SHADE, WRAP = 0.06, 0.2  # an arm gets less light than the chest, but for its outer edge, which sees the open
+ARM_SHADE, WRAP = 0.03, 0.15  # an arm gets less light than the chest, but for its outer edge, which sees the open
 ARM_MARGIN = 0.12  # round an arm, that its shading reaches
 # Shadows: a softness and a shade.
 BY_TRUNK, FROM_HAIR = (0.06, 0.26), (0.02, 0.3)
@@ -39,7 +39,7 @@ RELIEF_SHINES = 0.9
 class SkinForm(NamedTuple):
     brightness: Array
     shine: Array
-    flush: Array  # from 0 to 1
+    flush: Array  # from -1 to 1
 
 
 class _Surface(NamedTuple):
@@ -100,10 +100,8 @@ def _lay_arms_on(surface: _Surface, wearer: Changing, light: Light, arms: dict[s
         limb, box = wearer.limbs[side], View.of_mask(inside, ARM_MARGIN * torso).box
         arm = blur(grow(arms[side][box] > 0.5, 2), 1) * smoothstep(*FROM_SHOULDER, limb.along[box])
         if wearer.arms_are_folded:
-            # A real hand is not painted, and the fitted one must leave no mark on the other arm.
-            arm *= 1 - blur(
-                wearer.limbs[other_side(side)].fitted[box] & (limb.along[box] > wearer.body.arm(side).wrist), 3
-            )
+            if wearer.stances[side] is Stance.FOLDED_UNDER:  # its fitted hand must leave no mark on the other arm
+                arm *= 1 - blur(arms[other_side(side)][box] > 0.5, 2)
             forearm = arm * (limb.along[box] > wearer.body.arm(side).elbow)
             surface.shade[box] += sum(depth * light.shadow(forearm, soft * torso) for soft, depth in FROM_FOREARM)
         normals, muscles, flush = arm_surface(wearer, side, arms[side], box)

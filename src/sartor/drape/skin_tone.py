@@ -6,10 +6,9 @@ from sartor.arrays import Array, blur, distance_to, extended, grow, lightness, l
 from sartor.body.model import body_model
 from sartor.drape.changing import Changing
 from sartor.drape.light import Light
-from sartor.drape.toning import FLOOR
+from sartor.drape.toning import FLOOR, SKIN_SHADOW
 
 PLAIN_SKIN = np.array([0.72, 0.55, 0.45], np.float32)  # for when the photo shows none
-SKIN_SHADOW = np.array([0.78, 1.06, 1.22], np.float32)  # skin reddens as it darkens: an exponent for each channel
 FEWEST_PIXELS = 30  # that give a tone
 # Quantiles of brightness. Under the sky, much of a face lies in the shadow of its brows, hair or hat.
 MIDDLING, LIT_FACE = (0.35, 0.8), (0.65, 0.95)
@@ -18,6 +17,7 @@ DARKEST_SHADING = 0.8  # that is divided out
 # In torso lengths.
 EDGE, NEAR = 0.012, 0.02  # of the skin, which is tinted; and to the fitted body or the old clothes
 SPANS, WIDENS_OVER = (0.015, 0.05), 0.1  # of the real tone, beside it and further off
+UPPER_ARM = 0.1  # along it
 HEM_SHADOW = 0.13
 THIGHS, SHINS, THROAT = 1.5, 2.4, (0.2, -0.08)  # two levels; and across and down
 # How far from real skin, and from the throat, the tone has faded, and what share of the way to the usual one.
@@ -72,6 +72,10 @@ def local_tone(wearer: Changing, light: Light, shading: Array) -> Array:
     if outdoors:
         tone = mix(tone, _less_ruddy(tone), smoothstep(0, HEM_SHADOW, far))
     by_throat = smoothstep(0, WIDENS_OVER, distance_to(on_body & ~throat) / torso - far)
+    # And the chest, which faces the light, is a poor guide to an arm.
+    on_arms = np.any([limb.fitted & (limb.along > UPPER_ARM) for limb in wearer.limbs.values()], 0)
+    own = distance_to(on_body & (wearer.limbs["left"].skin | wearer.limbs["right"].skin)) / torso
+    by_throat = np.maximum(by_throat, grow(on_arms, 2 * NEAR * torso) * smoothstep(0, WIDENS_OVER, own - far))
     fading = np.maximum(
         FADES[1] * smoothstep(NEAR, FADES[0], far), THROAT_FADES[1] * smoothstep(0, THROAT_FADES[0], far) * by_throat
     )

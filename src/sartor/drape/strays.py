@@ -105,12 +105,14 @@ def _cuffs(person: Person) -> Array:
             # Where the sleeve shows again, the arm may only have passed behind the hip.
             below = pick(person.regions["bottom"], to_hand)
             past_sleeve = pick(person.regions["top"], to_hand)[::-1].cumsum()[::-1] == 0
-            for drawn, points in ((cuffs, to_hand[below & past_sleeve]), (doubted, to_hand[below])):
-                cv2.polylines(drawn, [np.rint(points).astype(np.int32)], False, (1,), int(CUFF * skeleton.torso))
+            forearm = np.array([skeleton.along_arm(side, 0.55), skeleton[f"{side}_wrist"]])
+            for drawn, points, width in ((cuffs, to_hand[below & past_sleeve], CUFF), (doubted, forearm, 2 * ARM)):
+                cv2.polylines(drawn, [np.rint(points).astype(np.int32)], False, (1,), int(width * skeleton.torso))
     on_wrists = (cuffs > 0) & person.regions["bottom"]
     if (maybe := (doubted > 0) & person.regions["bottom"]).any():
-        on_wrists |= _like_top(person, maybe, person.regions["top"], person.regions["bottom"] & ~maybe, SLEEVE_COLOUR)
-    return grow(large_pieces(on_wrists, (CUFF * skeleton.torso) ** 2 / 6), 2) & ~person.mask("hair", "other")
+        like_top = _like_top(person, maybe, person.regions["top"], person.regions["bottom"] & ~maybe, SLEEVE_COLOUR)
+        on_wrists |= connected_to(like_top, grow(person.regions["top"], 3))
+    return grow(large_pieces(on_wrists, (CUFF * skeleton.torso) ** 2 / 15), 2) & ~person.mask("hair", "other")
 
 
 def _elbows(person: Person) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 from sartor.arrays import Array, blur, distance_to, extended, local_mean, mix, smoothstep
 
 FLOOR = 0.02  # added to a colour, so that its log is finite
+SKIN_SHADOW = np.array([0.78, 1.06, 1.22], np.float32)  # skin reddens as it darkens: an exponent for each channel
 WIDENS_OVER = 0.22  # torso lengths
 
 
@@ -24,6 +25,7 @@ def toned(painted: Array, picture: Array, real: Array, share: Array | float, ton
     far = distance_to(real) / torso
     ratio = mix(near, wide, smoothstep(0, min(WIDENS_OVER, toning.reach / 2), far))
     shade = ratio.mean(-1, keepdims=True)
-    ratio = shade.clip(*toning.shades) + (ratio - shade).clip(-toning.tint, toning.tint)
+    hues = np.where(shade < 0, SKIN_SHADOW / SKIN_SHADOW.mean(), 1)  # or a shadow would be grey
+    ratio = shade.clip(*toning.shades) * hues + (ratio - shade * hues).clip(-toning.tint, toning.tint)
     gain = np.exp(ratio * (share * smoothstep(toning.reach, 0, far))[..., None])
     return ((painted + FLOOR) * gain - FLOOR).astype(np.float32)

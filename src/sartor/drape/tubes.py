@@ -18,6 +18,8 @@ from sartor.skeleton import SIDE_SIGN
 # All in torso lengths.
 ROW = 0.0125
 THICKNESS = 0.009
+LIES_ON = ((-0.22, -0.16, -0.1), (0.0, 0.004, THICKNESS))  # levels, and how far cloth is off the skin
+STRAPS_LIE_ON = ((-0.06, 0.05), (0.003, THICKNESS))
 NECK_TOP, NECK_BASE = -0.38, -0.21
 ARMPIT = 0.23  # below the shoulder joint
 SEAM = 0.015  # the shoulder seam's end, outward from the joint
@@ -44,10 +46,11 @@ CUFF_BOW = 0.02  # a cuff is seen a little from above, and so is curved
 TORSO_COLUMNS, SLEEVE_COLUMNS, CAP_ROWS = 128, 48, 18
 UNDERLAP_ROWS = 4  # a sleeve runs on under the torso's cloth, so that no crack opens at the seam
 # Distances along a worn sleeve, and its radius for each unit of its width in the product photo.
-SLEEVE_FULLNESS = ((0.3, 0.9), (0.6, 0.44))
+SLEEVE_FULLNESS = ((0.3, 0.9), (0.59, 0.44))
+FLARE = ((0.2, 0.33, 0.45, 0.65), (1.0, 1.12, 1.12, 1.0))  # lengths of a sleeve, and what that radius is multiplied by
 CONE = (0.02, 0.42)  # between which a sleeve comes free
 # The sine of an upper arm's angle from the trunk, and the share of the spare width that lies outward, not under it.
-PUSHED_OUT = ((0.22, 0.6), (0.8, -0.6))
+PUSHED_OUT = ((0.22, 0.6), (0.95, -0.6))
 ARC_SHARE, SLEEVE_ARC_SHARE = 0.45, 0.1  # a sleeve's stripes lie at its very edge, where more would hide them
 TIGHT_SLOPE, LOOSE_SLOPE = 0.2, 0.03  # how fast cloth draws in below the bust
 
@@ -148,7 +151,10 @@ def torso_tube(
     close = sections(
         body.rest, model.edges[trunk[model.edges].all(1)], origins, np.tile([1.0, 0, 0], (len(y), 1)), (-limit, limit)
     )
-    close = gaussian_filter1d(close, 0.8, axis=0, mode="nearest") + THICKNESS
+    close = (
+        gaussian_filter1d(close, 0.8, axis=0, mode="nearest")
+        + np.interp(y, *(LIES_ON if sleeved else STRAPS_LIE_ON))[:, None]
+    )
 
     chest = float(np.interp(0.36, y, half_width(close)))
     size = float(np.clip(0.5 * (2 * seam(body) / max(tips, 0.1) + chest / USUAL_CHEST), 0.8, 1.5))
@@ -189,11 +195,19 @@ def collared(tube: Tube, collar: str) -> Tube:
     return replace(tube, points=tube.points + np.dstack([swell, np.zeros_like(swell), 0.5 * np.abs(swell)]))
 
 
-def squared_off(tube: Tube, body: Body) -> Tube:
-    """Where a sleeve is set in, its seam stands up off the shoulder, and the cloth falls straight from there."""
-    out = np.abs(tube.points[..., 0]) - body.rest_marks["left_shoulder"][0]
+def squared_off(tube: Tube, body: Body, neck: float) -> Tube:
+    """Where a sleeve is set in, its seam stands up off the shoulder, and the cloth falls straight from there.
+
+    The cloth lies on the skin as far out as `neck`, where its neckline ends.
+    """
+    joint = body.rest_marks["left_shoulder"][0]
+    out = np.abs(tube.points[..., 0]) - joint
     y = tube.points[..., 1]
-    up = SET_IN[1] * smoothstep(-0.2, 0.02, out) * smoothstep(0.1, -0.07, y)
+    up = (
+        SET_IN[1]
+        * smoothstep(np.clip(neck - joint, -0.2, -0.02), 0.02 + max(neck - joint + 0.12, 0), out)
+        * smoothstep(0.1, -0.07, y)
+    )
     aside = SET_IN[0] * smoothstep(-0.04, 0.06, out) * smoothstep(0.06, -0.08, y) * np.sign(tube.points[..., 0])
     return replace(tube, points=tube.points + np.dstack([aside, -up, np.zeros_like(up)]))
 
@@ -257,7 +271,9 @@ def sleeve_tube(body: Body, side: str, length: float, widths: tuple[Array, Array
     if widths is not None:
         # The cap's sections run on to the armpit, and are wider than the arm.
         girth = half_width(np.concatenate([limb[:1].repeat(cap_rows, 0), limb])) + THICKNESS
-        spare = stand_off(np.interp(along, *SLEEVE_FULLNESS) * np.interp(along, *widths) - girth)
+        spare = stand_off(
+            np.interp(along, *SLEEVE_FULLNESS) * np.interp(length, *FLARE) * np.interp(along, *widths) - girth
+        )
         # A short sleeve is a cone from the tip of the shoulder, which the trunk pushes outward, or which hangs.
         spare *= np.clip((along - CONE[0]) / (min(CONE[1], max(length, 0.25)) - CONE[0]), 0, 1)
         loose += spare[:, None] * (

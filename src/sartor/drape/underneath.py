@@ -43,7 +43,7 @@ def traces(wearer: Changing) -> Array:
     away = distance_to(wearer.old)
     # Fringes, fur and loose threads are too thin for the regions to have.
     odd, like_cloth = (strongest(np.abs(picture - each)) for each in (backdrop, cloth))
-    threads = behind & (odd > LIKE_BACKGROUND) & (like_cloth < odd)
+    threads = shrink(behind | wearer.old, HALO) & behind & (odd > LIKE_BACKGROUND) & (like_cloth < odd)
     threads &= (local_mean(threads, behind, reach) < THINLY) & (away < FRINGE * wearer.torso)
     halo = (away < np.maximum(RIM * wearer.torso + HALO, reach * alike)) | grow(threads, 2)
     # What shows through a slit is as often a shadow, or cloth of the background's colour.

@@ -65,6 +65,13 @@ class Garment:
     def chance(self, *regions: str) -> Array:
         return self.chances @ np.isin(GARMENT.regions, regions).astype(np.float32)
 
+    def all_outside(self) -> "Garment":
+        """With what was taken for its inside given to its front."""
+        front, inside = (GARMENT.regions.index(name) for name in ("front", "inside"))
+        chances = self.chances.copy()
+        chances[..., front], chances[..., inside] = self.chance("front", "inside"), 0
+        return replace(self, chances=chances)
+
 
 def see_garment(network: Network, photo: Photo, named: str | None = None) -> Garment:
     """`named` is its category or kind, if that is known.

@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 
 import numpy as np
 import torch
-from safetensors.torch import load
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from sartor.arrays import (
     Array,
     blur,
+    connected_to,
     distance_to,
     extended,
     grow,
@@ -26,6 +25,7 @@ from sartor.arrays import (
 from sartor.perception.dye import off_hue
 from sartor.perception.person import CLOTHES, REGION, Person
 from sartor.view import View
+from sartor.weights import with_shipped_weights
 
 WIDTHS = (16, 32, 48, 64, 64)  # at full size, and at each half of the one before
 STEP = 2 ** (len(WIDTHS) - 1)  # pixels
@@ -72,9 +72,7 @@ def clues(picture: Array, hair: Array, torso: float) -> Array:
 
 @cache
 def _network() -> HairNet:
-    network = HairNet().eval()
-    network.load_state_dict(load((files("sartor") / "assets/hair.safetensors").read_bytes()))
-    return network
+    return with_shipped_weights(HairNet(), "hair")
 
 
 @torch.inference_mode()
@@ -89,13 +87,13 @@ def matted_hair(picture: Array, hair: Array, torso: float) -> tuple[Array, Array
 def with_hair_matted(person: Person) -> tuple[Person, Array]:
     """The `person` whose chance of hair is a matte by their shoulders, and their picture with the hair's own colour."""
     skeleton, hair, torso = person.skeleton, person.regions["hair"], person.skeleton.torso
-    points = np.argwhere(hair & grow(person.mask(*CLOTHES), BY_CLOTHES * torso))[:, ::-1]
-    if not len(points):
+    if not (by_clothes := hair & grow(person.mask(*CLOTHES), BY_CLOTHES * torso)).any():
         return person, person.picture
-    box = View.around(np.concatenate([points - MARGIN * torso, points + MARGIN * torso]), hair.shape).box
+    box = View.of_mask(by_clothes, MARGIN * torso).box
     picture, rough, chances = person.picture[box], hair[box], person.chances[box]
     matte, colour = matted_hair(picture, rough, torso)
     matte = smoothstep(*HAZE, matte) * smoothstep(STRAY * torso, STRAY * torso / 2, distance_to(rough))
+    matte *= grow(connected_to(grow(matte > HAZE[0], 3), rough), 1)  # a thin shadow looks like a strand
 
     colour = _in_own_dye(colour, person)
     others = chances * (np.arange(chances.shape[2]) != REGION["hair"]).astype(np.float32)

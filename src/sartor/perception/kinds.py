@@ -1,10 +1,8 @@
 """Which kind of garment a photo shows, and its collar: a linear layer for each, on its features and proportions."""
 
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
-from safetensors.numpy import load
 
 from sartor.arrays import Array, row_ends
 from sartor.kinds import KINDS, kinds_named
@@ -12,6 +10,7 @@ from sartor.perception.backbone import CHANNELS, LAYERS
 from sartor.perception.layouts import GARMENT
 from sartor.perception.network import Reading
 from sartor.skeleton import both_sides
+from sartor.weights import shipped_arrays
 
 COLLARS = ("none", "collar", "hood")
 LAST_LAYER = CHANNELS // len(LAYERS)  # channels. The earlier layers know more of the cloth than of the cut
@@ -23,7 +22,7 @@ DEEP_NOTCH = 0.1  # of a garment's width: it parts two legs
 
 @cache
 def _layers() -> dict[str, Array]:
-    return load((files("sartor") / "assets/kinds.safetensors").read_bytes())
+    return shipped_arrays("kinds")
 
 
 def kind_of(reading: Reading, named: str | None = None, in_studio: bool = False) -> str:

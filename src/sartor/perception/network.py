@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 from functools import partial
-from importlib.resources import files
-from typing import TypeVar
 
 import numpy as np
 import torch
-from safetensors.torch import load
 
 from sartor.arrays import Array
 from sartor.devices import chosen_device, fast_precision
@@ -16,8 +13,7 @@ from sartor.perception.batching import Batcher
 from sartor.perception.head import Head, HeadLayout, HeadOutput
 from sartor.perception.layouts import GARMENT, PERSON
 from sartor.perception.tuning import Tuning
-
-Model = TypeVar("Model", bound=torch.nn.Module)
+from sartor.weights import with_shipped_weights
 
 
 @dataclass(frozen=True)
@@ -37,9 +33,11 @@ class Network:
         precision = fast_precision(self.device)
         head_by_head = precision == torch.bfloat16 and not torch.cpu.get_capabilities().get("amx_bf16")
         backbone = Backbone(head_by_head)
-        tuned = _shipped(Tuning(backbone), "tuning").applied_to(backbone)
+        tuned = with_shipped_weights(Tuning(backbone), "tuning").applied_to(backbone)
         self.backbones = {PERSON: tuned.to(self.device, precision), GARMENT: backbone.to(self.device, precision)}
-        self.heads = {layout: _shipped(Head(layout), layout.name).to(self.device) for layout in self.backbones}
+        self.heads = {
+            layout: with_shipped_weights(Head(layout), layout.name).to(self.device) for layout in self.backbones
+        }
 
     def read(self, layout: HeadLayout, picture: Array) -> Reading:
         """`picture` is uint8 RGB, with sides divisible by the backbone's patch.
@@ -55,11 +53,6 @@ class Network:
         pixels = torch.tensor(np.stack(pictures), device=self.device)
         features = self.backbones[layout](pixels).float()
         return _readings(layout, self.heads[layout](pixels, features), features)
-
-
-def _shipped(model: Model, name: str) -> Model:
-    model.load_state_dict(load((files("sartor") / f"assets/{name}.safetensors").read_bytes()))
-    return model.eval()
 
 
 def _readings(layout: HeadLayout, output: HeadOutput, features: torch.Tensor) -> list[Reading]:
