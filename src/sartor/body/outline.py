@@ -23,7 +23,8 @@ ON_TROUSERS, ON_TROUSER_LEGS = 0.65, 0.25  # how far cloth outside the body is t
 SKIRT_FLARES = (0.8, 1.0)  # the levels between which one starts to
 SLEEVE_HANGS = (0.4, 0.2)  # the levels of the resting body between which it comes to lie on the arm
 LOOSE_SLEEVE = 0.7  # the trust that one which stands off loses
-HANGS_FREE, FOLDED_FROM = 1.1, 0.42  # levels
+HANGS_FREE, ABOVE_FOREARMS = 1.1, 0.45  # levels
+BARE_ARMS = 0.15  # square torso lengths: more than a hand
 THINNEST_ARM = 0.03  # torso lengths, of half its width
 MASK_TORSO = 100  # pixels
 CLOTHED = [REGION[name] for name in CLOTHES]
@@ -58,7 +59,8 @@ def guiding_labels(person: Person) -> Array:
     down = person.skeleton.grid(skin.shape)[1]
     doubted = (down > 0) & ~grow(shrink(skin, radius), 2 * radius)
     if folded_under(person):
-        doubted |= down > FOLDED_FROM
+        bare = large_pieces(skin, BARE_ARMS * person.skeleton.torso**2) & (down < ABOVE_FOREARMS)
+        doubted |= (down > 2 * BELOW_SHOULDER) & ~bare
     labels = np.where(skin & doubted, REGION["top"], person.labels)
     # A strip of it along the figure's outline is the edge of a far shoulder, whose top hides the rest.
     strips = large_pieces(skin & doubted & (down < 2 * BELOW_SHOULDER), 2 * radius**2)

@@ -18,7 +18,7 @@ MOST_SHADOW = 0.03  # of a top's front
 def unshadowed(pattern: Pattern, points: Array, colour: Array, density: float) -> Array:
     """Under a sleeve the photo has a deep shadow, which would be a black spot on a turned body."""
     pits = [pattern.wearer[f"{side}_armpit"] + np.array([0, ARMPIT_SHADOW / 2]) for side in pattern.sleeves]
-    if pattern.lightness < DARK or not (near := _near(points, pits, 1.2)).any():
+    if not (near := _near(points, pits, 1.2)).any():
         return colour
     # On a striped or printed top, what is dark there may as well be the pattern.
     soft = blur(lightness(colour), SHADOW_EDGE * density) + 0.02

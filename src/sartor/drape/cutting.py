@@ -31,7 +31,7 @@ from sartor.drape.mending import (
 )
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import INSET, RIDGE_SLACK, SHEET, Pattern, opened_neck
-from sartor.drape.sides import LIT_EDGE, most_widening, round_the_sides
+from sartor.drape.sides import LIT_EDGE, PLAIN_WIDENING, most_widening, round_the_sides
 from sartor.drape.sleeve_outline import SleeveOutline
 from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube, ridge_level
 from sartor.skeleton import SIDE_SIGN, SIDES
@@ -42,11 +42,10 @@ NECK_CURVE = 0.018  # from the side of the neck to where the shoulder starts
 RIDGE_INSET = 0.012  # more at a shoulder's tip, whose top a turned wearer shows
 SEAM_DOUBT = 0.02  # how far the head may misplace a seam
 STEADY = (0.05, 0.1, 0.2)  # over which a sleeve's outer edge, its fold and its width are evened
-NARROWEST_SLEEVE = ((0.3, 1.0), (0.21, 0.135))  # distances along it, and the width that a worn one shows there
+NARROWEST_SLEEVE = ((0.3, 1.0), (0.24, 0.15))  # distances along it, and the width that a worn one shows there
 SLEEVE_TOP = -0.14
 CAP_LENGTH, EVEN_CUFF, MOST_CAP_RISE, CAP_SAY = 0.36, 0.035, 0.07, 1.5  # and the share of a slant that is kept
 SLEEVE_SHOWS = 0.87  # of its width; the rest is too near the trunk to be sure of
-SLEEVE_WIDENING = 1.3
 RIDGE_SHARES = np.linspace(0, 1, 6)
 
 
@@ -173,7 +172,8 @@ def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density:
     end = outline.length - rise * smoothstep(0.9, -0.1, inward) * pattern.garment.is_pressed
     along = y + (cuff - end) * smoothstep(min(outline.length - 0.3, 0), end, y)
     # The print follows the sleeve's general line, not its wrinkles, and is not stretched where the sleeve hung edge on.
-    shows, least = SLEEVE_SHOWS * outline.width, np.interp(outline.along, *NARROWEST_SLEEVE) / SLEEVE_WIDENING
+    widening = PLAIN_WIDENING if pattern.has_plain_sides else most_widening(pattern)
+    shows, least = SLEEVE_SHOWS * outline.width, np.interp(outline.along, *NARROWEST_SLEEVE) / widening
     outer, shows, width = (
         np.interp(along, outline.along, gaussian_filter1d(edge, steady * SHEET.density))
         for edge, steady in zip(

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numba
 import numpy as np
 
-from sartor.arrays import Array, blur, extended, lightness, shrink, strongest, unit
+from sartor.arrays import Array, blur, extended, grow, lightness, shrink, strongest, unit
 from sartor.drape.wearer import Wearer
+from sartor.view import View
 
 USUAL_SLOPE = np.array([0.0, -0.2])  # brightness for a unit of the normal's x and y: light from above
 SLOPE_PRIOR = 0.06  # the weight of the usual light against what the skin shows
@@ -23,7 +24,10 @@ SKIN_SHINE = 0.35  # added to that brightness: highlights do not darken with the
 DIM_SCENE, DIMMEST = (0.6, 0.9), 0.86
 NEARLY_GREY, MOST_TINT, TINT_SAY = 0.1, 0.035, 0.7  # two log ratios, and the share of a grey's hue that is the light's
 LIT_GREY, LEAST_GREY = (0.35, 0.99), 0.03  # its brightness, and its share of the picture
-BOUNCE, MOST_BOUNCE = 1.4, 0.22
+EDGE_SIZES = (0.7, 1.6)  # pixels
+SHARPENING = ((0.4, 0.8), (0.0, 3.0))  # the ratio of the finer detail to the coarser, and the sharpening for it
+BOUNCE, MOST_BOUNCE = 2.8, 0.22
+SHINES_THROUGH = 0.52  # of a shadow on white cloth, which lets light in from behind
 SHEEN = 0.1  # light that cloth of any colour gives back, without which black shows no form
 
 
@@ -34,6 +38,7 @@ class Light:
     black: float  # how dark black cloth is
     hardness: float = 1.0  # how much deeper shadows are than in a studio
     tint: Array | float = 1.0  # what white cloth is multiplied by
+    sharpening: float = 0.0  # how many times what a soft lens takes from a rendering is put back
 
     def on(self, normals: Array) -> Array:
         """Brightness: 1 for a surface that faces the camera, as in the product photo."""
@@ -98,7 +103,7 @@ def _shade(pixels: Array, brightness: Array) -> None:
                 room = (
                     colour
                     * (1 - min(max(BOUNCE * (colour - grey), -MOST_BOUNCE), MOST_BOUNCE))
-                    * (1 - 0.45 * grey * grey)
+                    * (1 - SHINES_THROUGH * grey * grey)
                     + SHEEN
                 )
             pixels[index, channel] = colour + change * room
@@ -124,7 +129,25 @@ def estimate_light(wearer: Wearer) -> Light:
     lit = max(np.quantile(around, 0.8) if around.size else 1, np.quantile(lightness(person.picture[on_body]), 0.9))
     white = min(white + 0.1, np.interp(lit, DIM_SCENE, [DIMMEST, 1]))
     black = np.clip(black - 0.08, 0, 0.08)
-    return Light(slope.astype(np.float32), float(max(white, DIMMEST)), float(black), hardness, _tint(person.picture))
+    return Light(
+        slope.astype(np.float32),
+        float(max(white, DIMMEST)),
+        float(black),
+        hardness,
+        _tint(person.picture),
+        _sharpening(wearer),
+    )
+
+
+def _sharpening(wearer: Wearer) -> float:
+    """Most photos were sharpened, which shows in how much of each of the person's edges is finer than a pixel."""
+    figure = grow(~wearer.person.regions["background"], 2)
+    box = View.of_mask(figure).box
+    grey = lightness(wearer.person.picture[box])
+    soft, softer = (blur(grey, sigma) for sigma in EDGE_SIZES)
+    fine, coarse = (each[figure[box]][::3] for each in (grey - soft, soft - softer))
+    edges = np.abs(coarse) + np.abs(fine) >= np.quantile(np.abs(coarse) + np.abs(fine), 0.9)
+    return float(np.interp(fine[edges].std() / (coarse[edges].std() + 1e-6), *SHARPENING))
 
 
 def _tint(picture: Array) -> Array | float:

@@ -48,7 +48,8 @@ def whole_straps(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
         line = np.interp(y, [sheet.y[rows.min()], sheet.y[wide[0]]], [top, foot])
         half = np.clip(np.median(np.bincount(rows)[np.unique(rows)]) / sheet.density, *STRAP) / 2
         strap = (np.abs(sheet.x - line) < half) & (y < sheet.y[wide[0]] + 0.02) & (y > NECK_BASE)
-        cloth = cloth & ~above | strap
+        doubled = side & ~body & (y < sheet.y[wide[0]] + STRAP_REACH)
+        cloth = cloth & ~(above | doubled) | strap
     return cloth
 
 
@@ -141,10 +142,11 @@ def over_the_ridge(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
     below = sheet.y[:rows, None] - ridge
     over = (cloth[:rows] & (below > 0) & (below < FILLET[1])).any(0) & (x > tube.edge(NECK_BASE))
     over &= x < tube.edge(-0.08)
-    cloth = cloth.copy()
+    cloth, tops = cloth.copy(), sheet.y[cloth.argmax(0)]
     for side in (sheet.x > 0, sheet.x < 0):
-        if (over & side).any():
-            inward = (x[over & side].min() - x) / FILLET[0]
+        inward = (x[over & side].min(initial=np.inf) - x) / FILLET[0]
+        end, within = (tops[side & (np.abs(inward - share) < 0.2)] for share in (-0.2, 0.8))
+        if end.size and within.size and within.mean() - end.mean() > FILLET[1]:  # a boat neck runs level
             fillet = below < FILLET[1] * (1 - np.sqrt(inward.clip(0)))
             cloth[:rows] |= (
                 side & (np.abs(inward - 0.4) < 0.6) & fillet & (below > -FILLET[1]) & (x > tube.edge(NECK_BASE))

@@ -68,6 +68,7 @@ REMEMBERED_BLOCKS = 2
 ONE_COLOUR, COLOURS_TRIED, LEAST_GROUND = 0.15, 400, 0.3  # on a scale of 0 to 1, a count, and a share of the front
 SAME_CLOTH = 0.14  # on the same scale, between two mean colours
 OTHER_COLOUR, STRIPE_EDGE = 0.25, 0.07  # on the same scale: more than a shadow, and than its slope
+STRIPES = 2.5  # times the contrast that they have in one direction, they have in the other
 SIDES_FROM, PLAIN_SIDES, LEAST_PRINT = 0.38, 0.16, 0.015  # shares: of the width from the middle, and twice of the cloth
 
 
@@ -182,6 +183,14 @@ class Pattern(Cutout):
         colours = self.pixels_at(np.dstack([x, np.broadcast_to(y[:, None], x.shape)]))
         marked = self.is_printed(colours) | (strongest(np.abs(colours - np.roll(colours, 1, 1))) > STRIPE_EDGE)
         return bool(marked[:, np.abs(shares - 0.5) > SIDES_FROM][:, 1:].mean() < PLAIN_SIDES)
+
+    @cached_property
+    def is_striped(self) -> bool:
+        inside, step = SHEET.points[shrink(self.front, 3 * INSET * SHEET.density)][::5], INSET / 2
+        across, down = (
+            np.square(self.pixels_at(inside + way) - self.pixels_at(inside - way)).sum() for way in step * np.eye(2)
+        )
+        return bool(max(across, down) > STRIPES * min(across, down))
 
     @cached_property
     def has_placed_print(self) -> bool:

@@ -133,6 +133,7 @@ class GarmentMesh:
         )
         levels = self.vertices[self.faces.T, 1]
         self._highest, self._lowest = levels.min(0), levels.max(0)
+        self._sharpening = light.sharpening
         self.layer_of = np.array([layer for _, _, layer in pieces])
         outer = outfit[-1].torso.panel
         self.colour = np.median(outer.colour[outer.cover > 0.5][::31], 0)
@@ -155,11 +156,11 @@ class GarmentMesh:
         places, levels = raster.spread(self._printed), remap(self._shades, raster.spread(self._knots)) * raster.covered
         colour, covered = remap(self.atlas, places, cv2.INTER_CUBIC), raster.covered.view(np.uint8)
         colour[..., 3] = 255
-        colour = resize(cv2.bitwise_and(colour, colour, mask=covered), shape).astype(np.float32)
-        colour, brightness = (cv2.GaussianBlur(plane, (3, 3), SOFTNESS) for plane in (colour, resize(levels, shape)))
-        cover = np.maximum(colour[..., 3], 1e-3)
-        return (
-            cv2.merge([plane / cover for plane in cv2.split(colour)[:3]]),
-            brightness * 255 / cover,
-            colour[..., 3] / 255,
-        )
+        drawn = resize(cv2.bitwise_and(colour, colour, mask=covered), shape).astype(np.float32)
+        soft, brightness = (cv2.GaussianBlur(plane, (3, 3), SOFTNESS) for plane in (drawn, resize(levels, shape)))
+        cover = np.maximum(soft[..., 3], 1e-3)
+        planes = [plane / cover for plane in cv2.split(soft)[:3]]
+        if samples > 1:  # in a larger photo, the cloth has no detail as fine as a pixel
+            *sharp, solid = cv2.split(drawn * np.float32(self._sharpening / 255))
+            planes = [plane + own - plane * solid for plane, own in zip(planes, sharp, strict=True)]
+        return cv2.merge(planes), brightness * 255 / cover, soft[..., 3] / 255

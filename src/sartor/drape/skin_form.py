@@ -33,7 +33,7 @@ NAVEL = 0.7  # a level
 GLOSS, GLOSS_SAY = (0.13, 0.22), 0.6  # the least and the most, and the share of the real skin's that it gets
 HIGHLIGHTS = ((9, 0.45), (45, 0.7))  # a wide one and a narrow: the exponent and the strength
 TO_HIGHLIGHT = (1.5, 1.3, 1)  # from the light's slope to the normal that shines most
-RELIEF_SHINES = 0.9
+RELIEF_SHINES = 0.55
 
 
 class SkinForm(NamedTuple):

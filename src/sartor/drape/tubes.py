@@ -51,7 +51,9 @@ FLARE = ((0.2, 0.33, 0.45, 0.65), (1.0, 1.12, 1.12, 1.0))  # lengths of a sleeve
 CONE = (0.02, 0.42)  # between which a sleeve comes free
 # The sine of an upper arm's angle from the trunk, and the share of the spare width that lies outward, not under it.
 PUSHED_OUT = ((0.22, 0.6), (0.95, -0.6))
-ARC_SHARE, SLEEVE_ARC_SHARE = 0.45, 0.1  # a sleeve's stripes lie at its very edge, where more would hide them
+ARC_SHARE = 0.45
+TURNED_ARC_SHARE = ((0.05, 0.3), (ARC_SHARE, 0.8))  # the sine of the body's turn, and the share for it
+SLEEVE_ARC_SHARE = 0.1  # a sleeve's stripes lie at its very edge, where more would hide them
 TIGHT_SLOPE, LOOSE_SLOPE = 0.2, 0.03  # how fast cloth draws in below the bust
 
 
@@ -129,6 +131,11 @@ def hung_from(close: Array, y: Array, own: Array, freed: tuple[float, float], fl
     return hung + smoothstep(freed[0] - 0.12, freed[0] + 0.08, y)[:, None] * (smooth - hung)
 
 
+def _arc_share(body: Body) -> float:
+    """The side of a turned body faces the camera, and would show any stretch in its cloth."""
+    return float(np.interp(abs(unit(body.marks["left_shoulder"] - body.marks["right_shoulder"])[2]), *TURNED_ARC_SHARE))
+
+
 def torso_tube(
     body: Body,
     bottom: float,
@@ -172,7 +179,9 @@ def torso_tube(
     ring = rings(hung, TORSO_COLUMNS)
     # The body's mesh is coarse, and would leave steps in an armhole.
     ring = mix(ring, gaussian_filter1d(ring, 1.5, axis=0, mode="nearest"), smoothstep(-0.1, -0.05, y)[:, None, None])
-    places = np.stack([unrolled(ring, ARC_SHARE * smoothstep(0.05, 0.4, y)[:, None]), in_space(ring)[..., 1]], -1)
+    places = np.stack(
+        [unrolled(ring, _arc_share(body) * smoothstep(0.03, 0.42, y)[:, None]), in_space(ring)[..., 1]], -1
+    )
     sides = (y > WAIST[0]) & (y < WAIST[1])
     waist = np.zeros(len(y))
     waist[sides] = hollow(own[sides])

@@ -5,6 +5,7 @@ import numpy as np
 from sartor.arrays import (
     Array,
     blur,
+    bridged,
     continued,
     distance_to,
     grow,
@@ -27,10 +28,11 @@ SHOE_TOP = 0.045  # below the ankle
 ON_FLOOR = 0.11  # how far the shadow of a hem that sweeps the floor reaches
 RIM = 0.014  # erased round the old top, so that no trace of it stays
 PALE_RIM = 0.03  # erased where the background is, against which the edge of a pale top is hard to find
-SLIT = 0.04  # half its width
+PLAIN_RIM = 0.07  # the same, in a studio
+SLIT, GAP = 0.04, 0.07  # half the width of each
 FRINGE, THINLY = 0.12, 0.25  # how far threads stray, and the most of the background that they cover
 HALO = 3  # pixels, that a camera's sharpening leaves round an edge
-LIKE_BACKGROUND = 0.2  # on a scale of 0 to 1
+LIKE_BACKGROUND, PLAIN_BACKDROP = 0.2, 0.012  # on a scale of 0 to 1
 HAIR_BEHIND = 0.06  # how far hair that hangs behind the neck is run on
 LOWEST_BAND = 0.94
 
@@ -46,6 +48,12 @@ def traces(wearer: Changing) -> Array:
     threads = shrink(behind | wearer.old, HALO) & behind & (odd > LIKE_BACKGROUND) & (like_cloth < odd)
     threads &= (local_mean(threads, behind, reach) < THINLY) & (away < FRINGE * wearer.torso)
     halo = (away < np.maximum(RIM * wearer.torso + HALO, reach * alike)) | grow(threads, 2)
+    if _is_plain(picture, behind, backdrop):
+        # Nothing is lost with it. A pale top hides against it, and a retoucher whitens the gap under an arm.
+        gaps = bridged(~behind, GAP * wearer.torso) & behind
+        halo |= (alike & (away < PLAIN_RIM * wearer.torso)) | (
+            gaps & (away < 2 * GAP * wearer.torso) & (wearer.down > 0.15)
+        )
     # What shows through a slit is as often a shadow, or cloth of the background's colour.
     halo |= distance_to(away > SLIT * wearer.torso) > SLIT * wearer.torso
     if wearer.change.bottom:
@@ -59,6 +67,11 @@ def traces(wearer: Changing) -> Array:
         halo |= grow(shoes.outline, 2) | (shoes.shadow > 0.02)
     shaded_cloth = (in_old_shadow(wearer) > 0) & grow(wearer.lower_body, RIM * wearer.torso + HALO)
     return (away <= RIM * wearer.torso + 1) | (halo & behind) | shaded_cloth
+
+
+def _is_plain(picture: Array, behind: Array, backdrop: Array) -> bool:
+    marks = strongest(np.abs(picture - backdrop)[::4, ::4][behind[::4, ::4]])
+    return bool(marks.size and np.quantile(marks, 0.9) < PLAIN_BACKDROP)
 
 
 def background(wearer: Changing, erased: Array) -> Array:
