@@ -10,7 +10,7 @@ from sartor.view import View
 ARMPIT_SHADOW, AROUND, SHADOW_EDGE = 0.12, 0.06, 0.016  # torso lengths
 SHADED, MOST_GAIN = 0.2, 2.5  # a quantile of the cloth's lightness around, and the most that a shadow is lifted by
 PLAIN = 0.2  # from a cloth's usual colour, on a scale of 0 to 1
-DARK = 0.2  # a lightness below which cloth shows no shadow
+NO_SHADOW = 0.08  # on the same scale, lighter than that colour
 WEAVE = 0.02  # the most contrast that a plain cloth's threads have
 MOST_SHADOW = 0.03  # of a top's front
 
@@ -32,10 +32,11 @@ def uncreased(pattern: Pattern, points: Array, colour: Array, clean: Array, dens
     colour = colour.copy()
     for side in pattern.sleeves:
         armpit = pattern.wearer[f"{side}_armpit"]
-        plain = (pattern.has_placed_print and pattern.lightness > DARK) or _is_plain_beside(pattern, armpit)
+        plain = pattern.has_placed_print or _is_plain_beside(pattern, armpit)
         if plain and (creased := _near(points, [armpit], 1.5)).any():
             box = View.of_mask(creased, AROUND * density).box
-            printed = grow(connected_to(pattern.is_printed(colour[box]), ~creased[box]), SHADOW_EDGE * density)
+            printed = pattern.is_printed(colour[box]) | (strongest(colour[box] - pattern.colour) > NO_SHADOW)
+            printed = grow(connected_to(printed, ~creased[box]), SHADOW_EDGE * density)
             creased, around = creased[box] & ~printed, clean[box] & ~creased[box] & ~printed
             grain = (colour[box] - blur(colour[box], 0.004 * density)).clip(-WEAVE, WEAVE)
             smooth = spread(colour[box], around) if around.any() else colour[box]
