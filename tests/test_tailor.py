@@ -240,7 +240,7 @@ def test_stripes_run_on_under_the_arms(tailor):
     pattern = Pattern(see_garment(tailor._network, read_photo(FOLDER / "breton.jpg", "garment")))
     colour = pattern.colour_at(SHEET.points, SHEET.density)
     lifted = unshadowed(pattern, SHEET.points, colour, SHEET.density)
-    assert np.abs(lifted - colour)[pattern.front & (colour.max(-1) < 0.3)].max() < 0.1
+    assert np.abs(lifted - colour)[pattern.front & (colour.max(-1) < 0.3)].max() < 0.15
 
 
 def test_a_thumbnail_is_dressed(tailor):

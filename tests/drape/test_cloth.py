@@ -44,6 +44,12 @@ def test_stripes_keep_their_spacing(change):
     assert length(after) == pytest.approx(1 + change, abs=0.01)
 
 
+def test_slanting_stripes_that_run_down_the_cloth_are_lengthened_without_a_jog():
+    after = with_length(panel(lambda x, y: (x + 0.1 * y) % 0.08 < 0.04), 0.2, (1, 1), 0.4)
+    red = after.colour[after.sheet.row(0.2) : after.sheet.row(1.25), :, 1]
+    assert np.abs(red[5:] - red[:-5]).mean(1).max() < 0.1
+
+
 @pytest.mark.parametrize("rise", [0.05, 0.4])
 def test_a_slanted_hem_keeps_its_band(rise):
     after = slanted(panel(lambda x, y: x > 1), 1, np.linspace(0, rise, SHEET.shape[1]))

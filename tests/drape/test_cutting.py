@@ -6,7 +6,7 @@ import pytest
 
 from sartor.drape.cutting import front_panel
 from sartor.drape.ironing import evenly_lit
-from sartor.drape.lace import has_lace, over_skin
+from sartor.drape.lace import has_lace, over_skin, with_keyholes
 from sartor.drape.mending import even_hem, even_neckline, whole_binding
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import Pattern
@@ -164,3 +164,48 @@ def test_a_white_band_on_a_black_top_is_not_taken_for_light():
     colour = np.where(band, 0.95, 0.1).astype(np.float32)[..., None].repeat(3, -1)
     lit = evenly_lit(Panel(PANEL, colour, np.ones(PANEL.shape, np.float32)), np.full(3, 0.1), garment(TEE))
     assert np.median(lit.colour[band]) == pytest.approx(0.95, abs=0.02)
+
+
+def printed(zone, front=TEE, ink=RED):
+    top, (x, y) = garment(front, flat=False), np.moveaxis(PHOTO.points, -1, 0)
+    inked = zone(x, y) & (top.chances[..., 0] == 0)
+    return Pattern(replace(top, picture=np.where(inked[..., None], ink, top.picture).astype(np.uint8)))
+
+
+NARROW = whole(np.array([(0, -0.04), (0.11, -0.17), (0.37, -0.055), (0.26, 0.3), (0.26, 1.0), (0, 1.0)]))
+
+
+def test_a_print_is_neither_stretched_nor_repeated_round_the_sides(body):
+    pattern = printed(lambda x, y: (np.abs(x - 0.1) < 0.1) & (np.abs(y - 0.6) < 0.06), NARROW)
+    front, tube = cut(body, pattern)
+    red = (front.colour[..., 0] - front.colour[..., 1] > 0.3) & (np.abs(front.sheet.x) < tube.edge(0.6))
+    assert pattern.has_placed_print
+    assert np.ptp(front.sheet.x[red.any(0)]) / np.ptp(front.sheet.y[red.any(1)]) == pytest.approx(0.2 / 0.12, rel=0.15)
+
+
+def test_stripes_run_on_unbroken_round_the_sides(body):
+    pattern = printed(lambda x, y: x % 0.06 < 0.03, NARROW)
+    front, tube = cut(body, pattern)
+    sides = front.colour[front.sheet.row(0.5) : front.sheet.row(0.9), np.abs(front.sheet.x) > tube.edge(0.7) - 0.08, 1]
+    assert pattern.is_striped and not pattern.has_plain_sides
+    assert np.abs(np.diff(sides, axis=0)).mean() < np.abs(np.diff(sides, axis=1)).mean() / 3
+
+
+def test_a_shallow_neckline_is_round_though_it_was_read_as_a_v(body):
+    tube = cut(body, Pattern(garment(TEE)))[1]
+    edge = np.maximum(-0.08 - 0.7 * np.abs(PANEL.x), ridge_level(tube, PANEL.x) - 0.01)
+    mended = PANEL.y[even_neckline(PANEL.y[:, None] > edge, PANEL, tube).argmax(0)]
+    assert np.ptp(mended[np.abs(PANEL.x) < 0.03]) < 0.011
+
+
+def test_a_keyhole_shows_skin_and_a_white_print_does_not(body):
+    skin = np.array([0.8, 0.5, 0.3], np.float32)
+
+    def shows_skin(half_width):
+        top = printed(lambda x, y: y > -1, ink=(20, 20, 20)).garment
+        hole = (np.abs(PHOTO.points - [0, 0.06]) < [half_width, 0.06]).all(-1)
+        pattern = Pattern(replace(top, picture=np.where(hole[..., None], 245, top.picture).astype(np.uint8)))
+        front = with_keyholes(cut(body, pattern)[0], pattern, skin)
+        return (front.colour[..., 0] - front.colour[..., 2]).max() > 0.3
+
+    assert shows_skin(0.02) and not shows_skin(0.15)

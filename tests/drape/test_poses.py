@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from sartor import Fit, SartorError
 from sartor.arrays import pick
@@ -115,3 +115,44 @@ def test_hands_on_the_hips_hold_a_boxy_top_in(tailor):
 def test_hands_before_the_belly_do_not_pull_the_side_in(tailor):
     _, seen, joints = dressed(tailor, "00069")
     assert pick(seen.regions["top"], joints.at(np.linspace(-0.2, 0.2, 20), 0.5)).all()
+
+
+def worn(tailor, person, top):
+    return tailor.try_on(PEOPLE / f"{person}_00.jpg", PEOPLE.parent / f"cloth/{top}_00.jpg")
+
+
+def test_a_bodysuit_meets_the_waistband_and_is_not_marked_as_altered(tailor):
+    result = worn(tailor, "04564", "09266")
+    seen = tailor.measure(result.image)
+    joints = Skeleton({name: np.array(point) for name, point in seen.keypoints.items()})
+    assert not pick(seen.regions["skin"], joints.at(0, np.linspace(0.5, 1, 30))).any()
+    assert not result.report["hem_left"].altered
+
+
+def test_a_slogan_does_not_come_round_again_on_the_back(tailor):
+    pixels = np.asarray(worn(tailor, "01801", "06808").image).astype(int)
+    assert pixels[620:740, 430:475, 1].max() < 120
+
+
+def test_the_edge_of_a_dark_neck_is_not_taken_for_loose_threads(tailor):
+    changed = np.asarray(worn(tailor, "11791", "11791").mask) > 0
+    joints = Skeleton(
+        {name: np.array(point) for name, point in tailor.measure(PEOPLE / "11791_00.jpg").keypoints.items()}
+    )
+    assert not pick(changed, joints.at(*np.meshgrid(np.linspace(-0.2, 0.2, 150), np.linspace(-0.33, -0.25, 30)))).any()
+
+
+def test_the_hem_does_not_hang_like_a_bib_between_two_pockets(tailor):
+    _, seen, joints = dressed(tailor, "01260")
+    down = np.linspace(0.5, 1.4, 90)
+    middle, aside = (down[pick(seen.regions["top"], joints.at(x, down))].max() for x in (0, -0.15))
+    assert middle - aside < 0.08 and middle < 1
+
+
+def test_a_soft_photo_gets_softer_cloth(tailor):
+    photo = Image.open(PEOPLE / "00509_00.jpg")
+    crisp, soft = (
+        np.asarray(tailor.try_on(each, FOLDER / "breton.jpg").image.convert("L"), float)[400:600, 330:430]
+        for each in (photo, photo.filter(ImageFilter.GaussianBlur(1.5)))
+    )
+    assert np.abs(np.diff(crisp, 2, 0)).mean() > 1.15 * np.abs(np.diff(soft, 2, 0)).mean()

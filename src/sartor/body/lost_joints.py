@@ -28,6 +28,7 @@ AT_THE_SIDE, SET_BACK = 0.15, 0.15  # of a wrist: across, and behind the shoulde
 # The left arm, in shoulder widths across and torso lengths down, and its depth as the head would give it.
 BEHIND_THE_BACK = {"elbow": (0.62, 0.55, 0.5), "wrist": (0.36, 1.05, 0.9), "hand": (0.2, 1.15, 0.9)}
 LOWER_ELBOW = 0.07  # torso lengths: the one that is under the other's hand is read at that hand
+SLEEVED_ELBOW = 0.085  # its radius
 UNDER_FOREARM = (0.18, 0.04)  # of the way from the far elbow to the near one, and torso lengths down
 FOLDED_WRIST = 0.8  # of the way from the elbow to the middle of the hand
 
@@ -52,7 +53,8 @@ def _with(person: Person, guesses: Guesses) -> Person:
             person.skeleton, joints=person.skeleton.joints | {name: each[0] for name, each in guesses.items()}
         ),
         depths=person.depths | {name: each[1] for name, each in guesses.items()},
-        confidence=person.confidence | dict.fromkeys(guesses, GUESSED),
+        confidence=person.confidence
+        | {name: max(GUESSED, person.confidence[name] * name.endswith("elbow")) for name in guesses},
     )
 
 
@@ -176,7 +178,7 @@ def _is_hidden(person: Person, side: str) -> bool:
     if is_covered(person, side):
         return False
     skeleton, confidence, borrowed = person.skeleton, _hand_confidence(person, side), _is_borrowed(person, side)
-    if not (borrowed or in_frame(person.picture.shape, skeleton[f"{side}_hand"])):
+    if not ((borrowed and confidence < DOUBTFUL) or in_frame(person.picture.shape, skeleton[f"{side}_hand"])):
         return False
     unseen = hand_shows(person, side, "skin", "other") < UNSEEN
     low = skeleton.locate(skeleton[f"{side}_wrist"])[1] > 0.5
@@ -209,15 +211,23 @@ def _behind(person: Person, side: str) -> Guesses:
     return {name: (skeleton.at(sign * across, down), depth) for name, (across, down, depth) in places.items()}
 
 
+def _by_outline(person: Person, side: str, elbow: Array) -> Array:
+    """A folded elbow is read too far in, toward the hand that lies on it."""
+    steps = np.arange(0, 2 * BY_ELBOW, 0.01)
+    way = SIDE_SIGN[side] * (person.skeleton.at(1, 0) - person.skeleton.at(0, 0))
+    outline = steps[pick(person.regions["background"], elbow + steps[:, None] * way).argmax()]
+    return elbow + np.clip(outline - SLEEVED_ELBOW, 0, LOWER_ELBOW) * way
+
+
 def _folded(person: Person, side: str) -> Guesses:
     skeleton, other = person.skeleton, other_side(side)
     elbow, far = skeleton[f"{side}_elbow"], skeleton[f"{other}_elbow"]
-    guesses: Guesses = {}
     mirrored = skeleton.at(*skeleton.locate(far) * [-1, 1])
     if person.confidence[f"{side}_elbow"] < SURE and not pick(person.regions["background"], mirrored):
         elbow = mirrored
-    elbow = elbow + LOWER_ELBOW * skeleton.spine
-    guesses[f"{side}_elbow"] = elbow, person.depths[f"{other}_elbow"]
+    elbow, far = _by_outline(person, side, elbow + LOWER_ELBOW * skeleton.spine), _by_outline(person, other, far)
+    depth = person.depths[f"{other}_elbow"]
+    guesses: Guesses = {f"{side}_elbow": (elbow, depth), f"{other}_elbow": (far, depth)}
     depth = person.depths[f"{other}_wrist"]
     if person.confidence[f"{other}_wrist"] < SURE:
         guesses[f"{other}_wrist"] = far + FOLDED_WRIST * (skeleton[f"{other}_hand"] - far), depth

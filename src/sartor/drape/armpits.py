@@ -36,7 +36,10 @@ def uncreased(pattern: Pattern, points: Array, colour: Array, clean: Array, dens
         if plain and (creased := _near(points, [armpit], 1.5)).any():
             box = View.of_mask(creased, AROUND * density).box
             printed = pattern.is_printed(colour[box]) | (strongest(colour[box] - pattern.colour) > NO_SHADOW)
-            printed = grow(connected_to(printed, ~creased[box]), SHADOW_EDGE * density)
+            printed = grow(
+                connected_to(printed, np.abs(points[box][..., 0]) < abs(armpit[0]) - ARMPIT_SHADOW / 1.5),
+                SHADOW_EDGE * density,
+            )
             creased, around = creased[box] & ~printed, clean[box] & ~creased[box] & ~printed
             grain = (colour[box] - blur(colour[box], 0.004 * density)).clip(-WEAVE, WEAVE)
             smooth = spread(colour[box], around) if around.any() else colour[box]

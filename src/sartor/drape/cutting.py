@@ -31,7 +31,7 @@ from sartor.drape.mending import (
 )
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import INSET, RIDGE_SLACK, SHEET, Pattern, opened_neck
-from sartor.drape.sides import LIT_EDGE, PLAIN_WIDENING, most_widening, round_the_sides
+from sartor.drape.sides import LIT_EDGE, PLAIN_WIDENING, most_widening, round_the_sides, run_on
 from sartor.drape.sleeve_outline import SleeveOutline
 from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube, ridge_level
 from sartor.skeleton import SIDE_SIGN, SIDES
@@ -180,8 +180,10 @@ def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density:
             (outline.outer, shows - 2 * INSET, np.maximum(shows, least) - 2 * INSET), STEADY, strict=True
         )
     )
-    # What is still lacking is folded back, under the arm. Patches would break its stripes.
-    source = outline.start + np.stack([outer - INSET - folded(inward * width, 0, shows), along], -1) @ outline.axes
+    # What is still lacking lies under the arm.
+    source = (
+        outline.start + np.stack([outer - INSET - run_on(pattern, inward * width, 0, shows), along], -1) @ outline.axes
+    )
 
     colour = unshadowed(pattern, source, pattern.colour_at(source, density), density)
     chance, front = (pattern.chance_at(source, region) for region in (outline.region, "front"))

@@ -23,6 +23,7 @@ UNEVEN = 1.0  # the deviation of the log of the spare cloth, from place to place
 BENDING, SKIRT_BENDING = 0.005, 0.014
 TIES = (0.001, 0.00012)  # of cloth that lies on the body, and of cloth that swings
 CUFF = 0.2  # torso lengths from the end of a sleeve's tube, that its hem keeps in shape
+SHORT_SLEEVE, SHORT_FLUTES = (0.8, 0.55), 0.012  # the lengths between which it comes to be one, and its spare girth
 SAG, SAG_WIDTH = 0.009, 7  # of a hem: its deviation in torso lengths, and its width in knots
 SAGS_OVER = (0.45, 1.05)  # levels
 MOST_ROWS, TOUCHING_ROWS = 400, 9
@@ -151,11 +152,18 @@ def leg_spare(surface: Array, tube: Tube, ankle: float) -> Spare:
 
 
 def sleeve_spare(surface: Array, tube: Tube, pushed_to: float | None) -> Spare:
-    y = tube.levels[:, None]
-    free = smoothstep(0.0, 0.4, y) ** 0.7 * smoothstep(y[-1] - 0.02, y[-1] - CUFF, y)
+    y, short = tube.levels[:, None], float(smoothstep(*SHORT_SLEEVE, tube.levels[-1]))
+    free = smoothstep(0.0, 0.4, y) ** 0.7 * smoothstep(y[-1] - 0.02, y[-1] - CUFF * (1 - 0.7 * short), y)
     length = SLEEVE_LENGTH + _pinch(thread_lengths(tube.points[:, :-1])[1], surface, 0.04)
     length = length * smoothstep(0.25, 0.5, y)
     if pushed_to:
         length = length + BUNCHED * smoothstep(pushed_to - 0.45, pushed_to - 0.15, y)
     loose = _looseness(tube)
-    return Spare(SLEEVE_GIRTH * loose, length, free, 0.3 * loose, sinks=0.1)
+    # A short one ends free of the arm, and falls in flutes.
+    return Spare(
+        (SLEEVE_GIRTH + SHORT_FLUTES * short) * loose,
+        length,
+        free,
+        (0.3 + 0.5 * short) * loose,
+        sinks=0.1 + 0.6 * short,
+    )

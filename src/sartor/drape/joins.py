@@ -54,7 +54,7 @@ ARM_STARTS = 0.15  # along the arm
 MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden hand and toward one that shows
 ARM_TONING = Toning((0.02, 0.02), 0.34, (-0.8, 0.04), 0.05)
 HAND_TONING = Toning((0.025, 0.04), 0.3, (-0.12, 0.05), 0.05)
-NECK_TONING = Toning((0.008, 0.025), 0.12, (-0.15, 0.25), 0.08)
+NECK_TONING = Toning((0.008, 0.025), 0.12, (-0.15, 0.12), 0.08)
 UNLIKE_SKIN = 0.05  # on a scale of 0 to 1
 LIKE_TOP = 3  # how many times commoner a colour is on the top than on the arm
 VIVID = (0.2, 0.35)  # between a top's strongest channel and its weakest
@@ -84,7 +84,11 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     fitted |= past_hip & wearer.old_top & (away <= ROUNDING)
     fitted &= (limb.along < wrist) | grow(shrink(fitted, FINGER * torso), FINGER * torso)
     if not wearer.arms_are_folded or has_bare_elbows(wearer.person):  # a bare wrist needs none
-        fitted &= limb.along < max(wrist - SLANT, limb.cuff + 3 * SLANT)
+        behind_top = wearer.old_top & (wearer.stances[side] in (Stance.BEHIND, Stance.FAR))
+        fitted &= (limb.along < max(wrist - SLANT, limb.cuff + 3 * SLANT)) | behind_top
+    # Beside a bare arm, only what the old top hid of it is painted.
+    bare = (limb.along > limb.cuff + SLANT) & grow(limb.skin, STRAY * torso)
+    fitted &= ~bare | connected_to(fitted & (wearer.old_top | limb.skin), limb.skin)
     fitted |= _tapered_to_hand(wearer, side, fitted)
     over = _past_sleeve(wearer, side, wrist)
     near = grow((over > 0.3) & limb.skin, 2 * ROUNDING * torso) & (limb.along > ARM_STARTS)
@@ -147,7 +151,12 @@ def _cloth_beside(wearer: Changing, limb: Limb, wrist: float) -> Array:
     picture, torso = wearer.person.picture, wearer.torso
     inside = shrink(limb.skin, EDGE * torso) & limb.fitted
     skin = limb.skin | (wearer.person.regions["skin"] & grow(limb.skin, EDGE * torso))
-    odd = skin & ~inside & (limb.along < wrist) & grow(wearer.old_top, 2 * BOUNCE_REACH * torso)
+    odd = (
+        skin
+        & ~inside
+        & ((limb.along < wrist) | wearer.arms_are_folded)
+        & grow(wearer.old_top, 2 * BOUNCE_REACH * torso)
+    )
     if not odd.any():
         return odd
     off, usual = off_hue(picture[odd], picture[inside])

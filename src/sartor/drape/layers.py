@@ -71,7 +71,9 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
     fill = mix(fill, untinted, kept / np.maximum(1 - cloth * (1 - front), kept + 1e-3))
     erased = np.maximum(erased, fills.on_arms * solid)
     on_cloth = shadows.on_cloth(wearer, stage.light, layout, over)
-    return Layers(fill, erased, 1 - front, on_cloth, shadows.by_cloth(wearer, stage.light, cloth * (1 - front), front))
+    return Layers(
+        fill, erased, 1 - front, on_cloth, shadows.by_cloth(wearer, stage.light, cloth * (1 - front), front, arms.shown)
+    )
 
 
 def _past_arms(wearer: Changing, layout: Layout, arms: Arms) -> Array:

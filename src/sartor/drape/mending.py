@@ -106,6 +106,7 @@ def even_neckline(cloth: Array, sheet: Sheet, tube: Tube, slack: bool = False, c
     elif (depth := float(np.quantile(level, 0.6))) < HIGH_NECK and not (collared or slit.any()):
         # Its rim is a ring round the neck.
         level = depth - RIM_RISE * np.square(x / x.max())
+        cloth = cloth & (sheet.y[:, None] > depth - RIM_RISE)
     cloth, y = cloth.copy(), sheet.y[:, None]
     cloth[:, opening] = (y > level) & (cloth[:, opening] | (y < edge + 0.01))
     return cloth

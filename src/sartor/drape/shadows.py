@@ -11,6 +11,7 @@ from sartor.drape.render import TORSO_PIECE, Layout
 FROM_BODY = ((0.007, 0.4), (0.03, 0.2))
 BETWEEN_PIECES = ((0.007, 0.55), (0.028, 0.3))
 FROM_CLOTH = ((0.005, 0.4), (0.02, 0.2))
+ON_ARMS, UPPER_ARMS = ((0.006, 0.42), (0.026, 0.32)), (0.1, 0.25)  # and the levels over which that takes over
 ON_HIPS = ((0.006, 0.42), (0.028, 0.4))
 ON_LEGS = ((0.015, 0.22), (0.08, 0.42))
 AT_SEAM, CREASE, CREASE_OPENS = 0.12, 0.75, (0.02, 0.24)  # two shares of that, and two levels
@@ -44,13 +45,15 @@ def on_cloth(wearer: Changing, light: Light, layout: Layout, front: Array) -> Ar
     return np.minimum(shadow, DARKEST)
 
 
-def by_cloth(wearer: Changing, light: Light, cloth: Array, front: Array) -> Array:
-    """On the skin and the trousers next to the `cloth` that shows."""
+def by_cloth(wearer: Changing, light: Light, cloth: Array, front: Array, arms: Array) -> Array:
+    """On the skin, the painted `arms` and the trousers next to the `cloth` that shows."""
     figure = np.maximum(
-        wearer.person.chance("skin"), blur(wearer.lower_body | wearer.kept_top | (wearer.old & wearer.whole.covered), 1)
+        np.maximum(wearer.person.chance("skin"), arms),
+        blur(wearer.lower_body | wearer.kept_top | (wearer.old & wearer.trunk.covered), 1),
     )
     hands = [limb.skin & (limb.along > wearer.body.arm(side).wrist + 0.06) for side, limb in wearer.limbs.items()]
     shadow = _cast(cloth, FROM_CLOTH, light, wearer.torso)
+    shadow = mix(shadow, _cast(cloth, ON_ARMS, light, wearer.torso), smoothstep(*UPPER_ARMS, wearer.down))
     if not wearer.change.bottom:  # a hem stands off the trousers, and farther off the legs
         shadow = mix(shadow, _cast(cloth, ON_HIPS, light, wearer.torso), smoothstep(0.6, 0.8, wearer.down))
     else:

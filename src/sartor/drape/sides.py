@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import median_filter
 
-from sartor.arrays import Array, blur, folded, mix, smoothstep, strongest
+from sartor.arrays import Array, blur, folded, mix, smoothstep, strongest, weighted
 from sartor.drape.armpits import WEAVE
 from sartor.drape.pattern import SAME_CLOTH, SHEET, Pattern
 from sartor.skeleton import SIDE_SIGN, SIDES
@@ -11,8 +11,8 @@ from sartor.skeleton import SIDE_SIGN, SIDES
 # In torso lengths.
 LIT_EDGE = 0.022  # of the sides, which the backdrop lights
 STRIP, LOWEST_BAND = 0.03, 0.05  # the width that gives a side's colour, and the least height of a band there
-GRAIN, FADES_IN = 0.003, 0.07  # the second above the armpit
-SIDE_SHADE = 0.4  # the share that is kept
+GRAIN, FADES_IN = 0.003, 0.07  # and how far the ground does
+REPEAT = 0.75  # of the cloth's width
 PRINT_WIDENING, FLOWER_WIDENING, STRIPE_WIDENING, PLAIN_WIDENING = 1.12, 1.23, 1.4, 1.6  # at the most
 
 
@@ -23,43 +23,41 @@ def most_widening(pattern: Pattern) -> float:
     return STRIPE_WIDENING if pattern.is_striped else FLOWER_WIDENING
 
 
+def run_on(pattern: Pattern, x: Array, low: Array | float, high: Array) -> Array:
+    """`x` brought between `low` and `high`. Stripes are folded back, and flowers start again as they do at a seam."""
+    if pattern.is_striped or pattern.has_plain_sides:
+        return folded(x, low, high)
+    step = REPEAT * (high - low)
+    return np.clip(x - step * (x > high) + step * (x < low), low, high)
+
+
 def round_the_sides(pattern: Pattern, wanted: Array, density: float) -> tuple[Array, Array]:
     """For the points that are `wanted` of the pattern, those that serve, and their colours.
 
-    Stripes and flowers are folded back. That would repeat a slogan, so beside one the ground runs on.
+    Beside a slogan, which must not be repeated, the ground runs on.
     """
     x, y = np.moveaxis(wanted, -1, 0)
     left, right = (
         pattern.edge(side, y) - SIDE_SIGN[side] * LIT_EDGE / (1 + pattern.has_placed_print) for side in SIDES
     )
     beyond, below = np.maximum(right - x, x - left), y - pattern.armpit_level
-    source = np.dstack([np.where((beyond > 0) & (below > 0), folded(x, right, left), x), y]).astype(np.float32)
+    source = np.dstack([np.where((beyond > 0) & (below > 0), run_on(pattern, x, right, left), x), y]).astype(np.float32)
     colour = pattern.colour_at(source, density)
     if not pattern.has_plain_sides:
         return source, colour
-    rows = SHEET.pixels(wanted)[..., 1].astype(int).clip(0, SHEET.shape[0] - 1)
-    grain = (colour - blur(colour, GRAIN * density)) * (blur(pattern.is_printed(colour), 3 * GRAIN * density) < 0.02)[
-        ..., None
-    ]
-    ground = _side_colours(pattern)[(x < 0).astype(int), rows] + grain.clip(-WEAVE, WEAVE)
-    return source, mix(
-        colour, ground, (smoothstep(0, LIT_EDGE / 2, beyond) * smoothstep(-FADES_IN, 0, below)).astype(np.float32)
-    )
+    unprinted = blur(pattern.is_printed(colour), 3 * GRAIN * density) < 0.02
+    grain = weighted(colour - blur(colour, GRAIN * density), unprinted).clip(-WEAVE, WEAVE)
+    ground = _side_colours(pattern)[SHEET.pixels(wanted)[..., 1].astype(int).clip(0, SHEET.shape[0] - 1)] + grain
+    share = smoothstep(np.where(unprinted, -0.8 * FADES_IN, -GRAIN), 0, beyond) * smoothstep(-FADES_IN, 0, below)
+    return source, mix(colour, ground.astype(np.float32), share.astype(np.float32))
 
 
 def _side_colours(pattern: Pattern) -> Array:
-    """(sides, rows, 3). A colour that reaches both sides is a band, and one that reaches one is the print."""
+    """For each row. A colour that reaches both sides is a band, and the rest is the ground."""
     hem = 1 + min(map(pattern.hem, SIDES)) - 2 * LOWEST_BAND
     y, inward = np.clip(SHEET.y, pattern.armpit_level, hem)[:, None], np.linspace(LIT_EDGE / 2, STRIP, 5)
     strips = np.array([pattern.edge(side, y) - SIDE_SIGN[side] * inward for side in SIDES])
     colours = np.median(pattern.pixels_at(np.stack(np.broadcast_arrays(strips, y), -1)), 2)
-    colours = median_filter(colours, (1, int(2 * LOWEST_BAND * SHEET.density), 1), mode="nearest")
-    apart = strongest(np.abs(colours[0] - colours[1])) > SAME_CLOTH
-    off_ground = strongest(np.abs(colours - pattern.colour))
-    # The rest is the ground, in a shadow that is mostly the photo's own.
-    is_band = ~apart & (off_ground > SAME_CLOTH)
-    return np.where(
-        is_band[..., None],
-        colours,
-        pattern.colour + SIDE_SHADE * (colours - pattern.colour) * (off_ground < SAME_CLOTH)[..., None],
-    )
+    left, right = median_filter(colours, (1, int(2 * LOWEST_BAND * SHEET.density), 1), mode="nearest")
+    is_band = (strongest(np.abs(left - right)) < SAME_CLOTH) & pattern.is_printed((left + right) / 2)
+    return np.where(is_band[:, None], (left + right) / 2, pattern.colour)

@@ -18,7 +18,8 @@ LEGS = (0.95, 1.1)  # the levels over which their shading takes over from the tr
 LEG_LIGHT, REAR_SHADE = 0.83, 0.15  # legs see less of the sky than a face does, and one behind the other still less
 # The real tone has this share of the shine within these torso lengths already, and more would grey it.
 SHINE_IN_TONE, AROUND = 0.62, 0.08
-PALEST, KNEE, BRIGHTEST = 0.935, 0.92, 0.99
+PALEST, SHINE = 0.935, np.array([[0.92], [0.99]])  # where a highlight starts to level off, and its most
+SHINES_FROM, HEADROOM = (0.9, 0.995), 0.02  # the same as quantiles of the real skin, and what is added to them
 FLUSHED = np.array([-0.015, -0.06, -0.06], np.float32)  # the change in each channel at an elbow
 # A size in torso lengths, and the changes in brightness and in redness. Hard light deepens the blotches.
 PORES, BLOTCHES = ((0.002, 0.012, 0.0), (0.006, 0.006, 0.002)), ((0.016, 0.004, 0.002), (0.05, 0.011, 0.004))
@@ -44,8 +45,15 @@ def painted_skin(wearer: Changing, light: Light, arms: dict[str, Array], neck: A
     shine = shine * np.interp(usual, *STRONGER_SHINE)
     shine = shine - SHINE_IN_TONE * local_mean(shine, wearer.whole.covered, AROUND * wearer.torso)
     colour += (shine * (1 - on_legs))[..., None] * (1 - colour)
-    # As in a camera, each channel levels off by itself, so pale skin keeps its form in the other two.
-    return np.minimum(colour, KNEE) + (BRIGHTEST - KNEE) * np.tanh(np.maximum(colour - KNEE, 0) / (BRIGHTEST - KNEE))
+    return _levelled_off(colour, wearer)
+
+
+def _levelled_off(colour: Array, wearer: Changing) -> Array:
+    """As in a camera, each channel by itself, and no higher than on the real skin. Past that it looks bleached."""
+    real = wearer.person.picture[shrink(wearer.person.regions["skin"], EDGE * wearer.torso)][::3]
+    knee, brightest = np.minimum(np.quantile(real, SHINES_FROM, 0) + HEADROOM, SHINE) if len(real) else SHINE
+    knee, span = knee.astype(np.float32), np.maximum(brightest - knee, 0.02).astype(np.float32)
+    return np.minimum(colour, knee) + span * np.tanh(np.maximum(colour - knee, 0) / span)
 
 
 def _hosed(wearer: Changing, skin: Array, form: Array, on_legs: Array) -> Array:

@@ -23,7 +23,7 @@ ARM_SHADE, WRAP = 0.03, 0.15  # an arm gets less light than the chest, but for i
 ARM_MARGIN = 0.12  # round an arm, that its shading reaches
 # Shadows: a softness and a shade.
 BY_TRUNK, FROM_HAIR = (0.06, 0.26), (0.02, 0.3)
-FROM_FOREARM = ((0.008, 0.5), (0.025, 0.3))
+FROM_FOREARM = ((0.007, 0.65), (0.025, 0.36))
 FROM_HEAD = ((0.025, 0.2), (0.11, 0.3))
 ABOVE_TONE = 0.45  # of what is brighter than the skin's tone is kept; the rest is its shine
 BRIGHTNESS = (0.3, 1.2)  # the least and the most
@@ -33,7 +33,7 @@ NAVEL = 0.7  # a level
 GLOSS, GLOSS_SAY = (0.13, 0.22), 0.6  # the least and the most, and the share of the real skin's that it gets
 HIGHLIGHTS = ((9, 0.45), (45, 0.7))  # a wide one and a narrow: the exponent and the strength
 TO_HIGHLIGHT = (1.5, 1.3, 1)  # from the light's slope to the normal that shines most
-RELIEF_SHINES = 0.55
+RELIEF_SHINES = 0.8
 
 
 class SkinForm(NamedTuple):

@@ -23,7 +23,7 @@ THIGHS, SHINS, THROAT = 1.5, 2.4, (0.2, -0.08)  # two levels; and across and dow
 # How far from real skin, and from the throat, the tone has faded, and what share of the way to the usual one.
 FADES, THROAT_FADES = (0.45, 0.6), (0.14, 0.85)
 # Log ratios.
-LIKE_SKIN, OTHER_HUE = (-0.33, 0.45), 0.3  # to the usual tone
+LIKE_SKIN, OTHER_HUE = (-0.33, 0.27), 0.3  # to the usual tone
 # Of the chest and arms to the face and hands: under soft light, and for each unit of hardness past that.
 LIGHTER, LIGHTER_OUTDOORS, SOFT = np.array([0.015, 0.025, 0.005]), np.array([0.08, 0.11, 0.11]), 1.35
 USUAL_REDNESS = ((0.25, 0.75), (0.32, 0.16))  # two lightnesses of skin, and red over green at each

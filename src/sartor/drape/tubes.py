@@ -35,7 +35,7 @@ COLLAR_SWELLS = {  # levels, and how far it stands off the neck at each
     "collar": ((-0.27, -0.23, -0.2, -0.15), (0.004, 0.028, 0.046, 0.0)),
     "hood": ((-0.35, -0.31, -0.25, -0.19, -0.13), (0.0, 0.07, 0.115, 0.11, 0.0)),
 }
-SET_IN = (0.008, 0.013)  # outward and up, at the tip of the shoulder
+SET_IN = (0.003, 0.007)  # outward and up, at the tip of the shoulder
 UPPER_ARM = 0.1  # its usual radius
 FITTED_WAIST = (0.012, 0.024)
 FREE_GAP = 0.045  # cloth this far from the skin hangs free
