@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from shapes import skeleton
 
-from sartor.arrays import folded, spread
+from sartor.arrays import distance_to, folded, grow, shrink, spread
 from sartor.view import View
 
 coordinate = st.floats(-2, 2)
@@ -40,3 +40,13 @@ def test_spreading_keeps_what_is_known_and_adds_no_new_colour():
     filled = spread(picture, known)
     assert filled[known] == pytest.approx(picture[known], abs=1e-5)
     assert 0.199 < filled.min() < filled[25, 35, 0] < filled.max() < 0.801
+
+
+@given(st.integers(0, 1000), st.floats(0.5, 20))
+def test_growing_and_shrinking_agree_with_distances_wherever_the_mask_lies(seed, pixels):
+    rng, mask = np.random.default_rng(seed), np.zeros((60, 50), bool)
+    top, left = rng.integers(-20, 55, 2)
+    mask[max(top, 0) : max(top + 40, 0), max(left, 0) : max(left + 30, 0)] = True
+    for made, away in ((grow(mask, pixels), distance_to(mask)), (~shrink(mask, pixels), distance_to(~mask))):
+        clear = np.abs(away - pixels) > 0.5
+        assert (made == (away <= pixels))[clear].all()

@@ -131,15 +131,30 @@ def distance_to(mask: Array) -> Array:
     return np.minimum(cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5), 1e6)
 
 
-def grow(mask: Array, pixels: float) -> Array:
+def _around(mask: Array, margin: float) -> tuple[slice, slice]:
+    """Most masks fill little of their picture, and need no work on the rest."""
+    left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
+    reach = int(margin) + 1
+    return np.s_[max(top - reach, 0) : top + height + reach, max(left - reach, 0) : left + width + reach]
+
+
+def _grown(mask: Array, pixels: float) -> Array:
     if pixels > 12:  # past this, measuring distances is the quicker way
         return distance_to(mask) <= pixels
     reach = np.arange(-int(pixels), int(pixels) + 1)
     return cv2.dilate(mask.astype(np.uint8), (np.hypot(reach, reach[:, None]) <= pixels).astype(np.uint8)) > 0
 
 
+def grow(mask: Array, pixels: float) -> Array:
+    grown, box = np.zeros(mask.shape, bool), _around(mask, pixels)
+    grown[box] = _grown(mask[box], pixels)
+    return grown
+
+
 def shrink(mask: Array, pixels: float) -> Array:
-    return ~grow(~mask, pixels)
+    shrunk, box = np.zeros(mask.shape, bool), _around(mask, 0)
+    shrunk[box] = ~_grown(~mask[box], pixels)
+    return shrunk
 
 
 def bridged(mask: Array, pixels: float) -> Array:
@@ -160,15 +175,19 @@ def numbered_pieces(mask: Array) -> Array:
 
 def connected_to(mask: Array, seeds: Array) -> Array:
     """The pieces of `mask` that touch `seeds`."""
-    pieces = numbered_pieces(mask)
+    found, box = np.zeros(mask.shape, bool), _around(mask, 0)
+    pieces = numbered_pieces(mask[box])
     touched = np.zeros(pieces.max() + 1, bool)
-    touched[pieces[seeds & mask]] = True
-    return touched[pieces]
+    touched[pieces[(seeds & mask)[box]]] = True
+    found[box] = touched[pieces]
+    return found
 
 
 def large_pieces(mask: Array, least_pixels: float) -> Array:
-    pieces = numbered_pieces(mask)
-    return mask & (np.bincount(pieces.ravel()) >= least_pixels)[pieces]
+    found, box = np.zeros(mask.shape, bool), _around(mask, 0)
+    pieces = numbered_pieces(mask[box])
+    found[box] = mask[box] & (np.bincount(pieces.ravel()) >= least_pixels)[pieces]
+    return found
 
 
 def strongest(channels: Array) -> Array:

@@ -178,7 +178,8 @@ def _is_hidden(person: Person, side: str) -> bool:
     if is_covered(person, side):
         return False
     skeleton, confidence, borrowed = person.skeleton, _hand_confidence(person, side), _is_borrowed(person, side)
-    if not ((borrowed and confidence < DOUBTFUL) or in_frame(person.picture.shape, skeleton[f"{side}_hand"])):
+    fingers = skeleton[f"{side}_hand"] + HAND_RADIUS * skeleton.spine  # a hand past the edge is read at it
+    if not ((borrowed and confidence < DOUBTFUL) or in_frame(person.picture.shape, fingers)):
         return False
     unseen = hand_shows(person, side, "skin", "other") < UNSEEN
     low = skeleton.locate(skeleton[f"{side}_wrist"])[1] > 0.5

@@ -28,10 +28,10 @@ from sartor.drape.changing import Changing
 from sartor.drape.hands import Hand, painted_hand
 from sartor.drape.limbs import Limb
 from sartor.drape.pockets import is_in_jacket, pocket_mouths
+from sartor.drape.scraps import cloth_on_arm
 from sartor.drape.stance import Stance
 from sartor.drape.toning import Toning, toned
 from sartor.perception.dye import off_hue
-from sartor.perception.edges import colour_shares
 from sartor.skeleton import other_side
 from sartor.view import View
 
@@ -45,7 +45,6 @@ CUFF_SHADOW = 0.13
 NOTCH, PAST_HIP = 0.09, 0.06
 ROUNDING = 0.025  # of the step between a fitted arm's outline and the real one's
 SMOOTHING, STRAY = 0.02, 0.04  # of a real arm's outline, and how far it may be from the fitted one
-KNOB = 0.016  # its radius, at the most
 BY_CUFF = (0.06, 0.008)  # how far real skin may be from the fitted arm, where a join ends and where it starts
 TAPER = 0.14  # of a wrist
 FINGER = 0.026  # anything thinner on the fitted hand is left out
@@ -55,8 +54,6 @@ MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden h
 ARM_TONING = Toning((0.02, 0.02), 0.34, (-0.8, 0.04), 0.05)
 HAND_TONING = Toning((0.025, 0.04), 0.3, (-0.12, 0.05), 0.05)
 NECK_TONING = Toning((0.008, 0.025), 0.12, (-0.15, 0.12), 0.08)
-UNLIKE_SKIN = 0.05  # on a scale of 0 to 1
-LIKE_TOP = 3  # how many times commoner a colour is on the top than on the arm
 VIVID = (0.2, 0.35)  # between a top's strongest channel and its weakest
 ODD_HUE, ODD_DARK = 0.3, -0.55  # log ratios to the painted skin: between two channels, and of the brightest
 
@@ -73,8 +70,7 @@ class ArmJoin:
 
 def arm_join(wearer: Changing, side: str) -> ArmJoin:
     limb, torso, wrist = wearer.limbs[side], wearer.torso, wearer.body.arm(side).wrist
-    cloth = _cloth_beside(wearer, limb, wrist) | _knobs(wearer, limb, wrist)
-    cloth |= limb.skin & grow(cloth, 4) & ~grow(shrink(limb.skin & ~cloth, 2), 3)  # and its blurred rim
+    cloth = cloth_on_arm(wearer, side)
     limb = replace(limb, skin=limb.skin & ~cloth)
     # A sleeve that showed past the hip had an arm in it, whatever the fitted hip hides.
     past_hip = (wearer.down > wearer.waist) & grow(wearer.person.regions["background"], PAST_HIP * torso)
@@ -103,7 +99,7 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
         matte(outline, SMOOTHING * torso), matte(outline, 2.5), smoothstep(wrist - 0.05, wrist + 0.05, limb.along)
     )
     # Painting stops where the real hand starts.
-    real = pick(limb.along, wearer.real_hand(side))
+    real = pick(limb.along, wearer.real_hands[side])
     end = wrist + np.clip(np.quantile(real, 0.1) + 0.06 - wrist if real.size > 50 else 0, *MOST_OF_HAND)
     if not in_frame(wearer.shape, wearer.person.skeleton[f"{side}_hand"]):
         end = wrist + MOST_OF_HAND[1]
@@ -126,7 +122,7 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
 
 def _tapered_to_hand(wearer: Changing, side: str, arm: Array) -> Array:
     """A hand that comes out of a long cuff is wider than the fitted wrist, and lies to one side of it."""
-    limb, hand = wearer.limbs[side], wearer.real_hand(side)
+    limb, hand = wearer.limbs[side], wearer.real_hands[side]
     if not len(hand) or wearer.arms_are_folded or limb.cuff < wearer.body.arm(side).wrist - TAPER:
         return arm
     start = np.quantile(pick(limb.along, hand), 0.05)
@@ -144,34 +140,6 @@ def _lacks_hand(wearer: Changing, side: str) -> bool:
     in_pocket = wearer.change.hides_pockets and side in pocket_mouths(wearer)
     unseen = is_covered(wearer.person, side) or is_in_jacket(wearer, side) or wearer.stances[side] is Stance.POCKETED
     return in_pocket or (wearer.change.top and unseen)
-
-
-def _cloth_beside(wearer: Changing, limb: Limb, wrist: float) -> Array:
-    """A sliver of the old top that peeps past an arm passes for skin. Its hue gives it away."""
-    picture, torso = wearer.person.picture, wearer.torso
-    inside = shrink(limb.skin, EDGE * torso) & limb.fitted
-    skin = limb.skin | (wearer.person.regions["skin"] & grow(limb.skin, EDGE * torso))
-    odd = (
-        skin
-        & ~inside
-        & ((limb.along < wrist) | wearer.arms_are_folded)
-        & grow(wearer.old_top, 2 * BOUNCE_REACH * torso)
-    )
-    if not odd.any():
-        return odd
-    off, usual = off_hue(picture[odd], picture[inside])
-    of_top, of_arm = colour_shares(picture, np.dstack([wearer.old_top, inside]), np.argwhere(odd)).T
-    odd[odd] = (of_top > LIKE_TOP * (of_arm + 1e-4)) & (strongest(np.abs(off) - 3 * usual) > UNLIKE_SKIN)
-    return grow(shrink(odd, 1), 3) & skin
-
-
-def _knobs(wearer: Changing, limb: Limb, wrist: float) -> Array:
-    """Whatever its colour, a knob on an arm where it lay on the old top is the top's."""
-    torso = wearer.torso
-    knobs = limb.skin & (limb.along > 0) & (limb.along < wrist - SLANT) & grow(wearer.old_top, KNOB * torso)
-    knobs &= grow(shrink(limb.skin, 2 * KNOB * torso), 4 * KNOB * torso)  # a strip of a far arm is no knob
-    smooth = grow(shrink(limb.skin, KNOB * torso), KNOB * torso + 1.5)
-    return grow(knobs & ~smooth, 1.5) & limb.skin & (not wearer.arms_are_folded)
 
 
 def _smooth_outline(wearer: Changing, limb: Limb, arm: Array, wrist: float) -> Array:

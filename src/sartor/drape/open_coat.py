@@ -6,7 +6,7 @@ import numpy as np
 
 from sartor.arrays import connected_to, grow, local_mean, pick
 from sartor.measure.scene import disc
-from sartor.perception.edges import colour_shares
+from sartor.perception.edges import coloured_like
 from sartor.perception.person import REGION, Person
 from sartor.skeleton import SIDES
 
@@ -32,15 +32,9 @@ def with_coat_parted(person: Person) -> Person:
         return person
     sleeves = np.zeros_like(cloth)
     sleeves[tuple(np.clip(arms.reshape(-1, 2)[:, ::-1].astype(int), 0, np.array(cloth.shape) - 1).T)] = True
-    guides = np.dstack(
-        [
-            grow(sleeves, SLEEVE * torso / 3) & cloth & (np.abs(across) > skeleton.shoulder_width / torso / 2),
-            cloth & middle & (down > CHEST[0]) & (down < HIPS[1]),
-        ]
-    )
-    of_sleeves, of_opening = colour_shares(person.picture, guides, np.argwhere(cloth)).T
-    dress = np.zeros_like(cloth)
-    dress[cloth] = of_opening > DRESS_COLOUR * (of_sleeves + 2e-4)
+    sleeves = grow(sleeves, SLEEVE * torso / 3) & cloth & (np.abs(across) > skeleton.shoulder_width / torso / 2)
+    opening = cloth & middle & (down > CHEST[0]) & (down < HIPS[1])
+    dress = coloured_like(person.picture, cloth, opening, sleeves, DRESS_COLOUR)
     dress = connected_to(cloth & (local_mean(dress, cloth, GRAIN * torso) > 0.5), middle & hips)
     dress = cloth & (dress.cumsum(1) > 0) & (dress[:, ::-1].cumsum(1)[:, ::-1] > 0)  # with its darker stripes
     filled = min((dress & part).sum() / (part & middle).sum() for part in (chest, hips))

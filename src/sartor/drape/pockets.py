@@ -41,7 +41,7 @@ def is_in_jacket(wearer: Wearer, side: str) -> bool:
 
 
 def _mouth(wearer: Wearer, side: str, cloth: Array, most_shown: float) -> Array | None:
-    person, skeleton, hand = wearer.person, wearer.person.skeleton, wearer.real_hand(side)
+    person, skeleton, hand = wearer.person, wearer.person.skeleton, wearer.real_hands[side]
     wrist, forearm = skeleton[f"{side}_wrist"], skeleton[f"{side}_wrist"] - skeleton[f"{side}_elbow"]
     if wearer.stances[side] is Stance.BEHIND or not len(hand) or forearm[1] < POINTS_DOWN * wearer.torso:
         return None

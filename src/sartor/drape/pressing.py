@@ -21,7 +21,7 @@ def presses(wearer: Wearer) -> tuple[Array, ...]:
     """The pixels that the cloth's edge is held to."""
     skeleton, pixels = wearer.person.skeleton, []
     for side, sign in SIDE_SIGN.items():
-        stance, hand = wearer.stances[side], wearer.real_hand(side)
+        stance, hand = wearer.stances[side], wearer.real_hands[side]
         (out, _), (across, down) = skeleton.locate(skeleton.along_arm(side, np.array([0.5, 1])))
         touches = pick(wearer.stand_off, skeleton[f"{side}_hand"]) < TOUCHES and HIPS[0] < down < HIPS[1]
         leans = sign * (out - across) > AKIMBO or stance is not Stance.NEAR

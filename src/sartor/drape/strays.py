@@ -17,7 +17,7 @@ from sartor.arrays import (
     shrink,
 )
 from sartor.body.lost_joints import hand_shows, has_bare_elbows
-from sartor.perception.edges import colour_shares
+from sartor.perception.edges import coloured_like
 from sartor.perception.person import CLOTHES, REGION, Person
 from sartor.perception.settling import near_joints
 from sartor.skeleton import SIDES, both_sides
@@ -127,9 +127,7 @@ def _elbows(person: Person) -> Array:
 
 def _like_top(person: Person, doubted: Array, top: Array, bottom: Array, times: float) -> Array:
     """The part of `doubted` whose colours are so many `times` commoner on the `top` than on the `bottom`."""
-    of_top, of_bottom = colour_shares(person.picture, np.dstack([top, bottom]), np.argwhere(doubted)).T
-    like_top = np.zeros_like(doubted)
-    like_top[doubted] = of_top > times * (of_bottom + 2e-4)
+    like_top = coloured_like(person.picture, doubted, top, bottom, times)
     return doubted & (local_mean(like_top, doubted, TOUCH * person.skeleton.torso / 2) > 0.6)
 
 

@@ -116,11 +116,13 @@ class Wearer:
         arms = {side: self._raster(share > 0.5) for side, share in body_model().arm_share.items()}
         return find_limbs(self.person, self.body, arms, self.whole, self.trunk.covered, self.face)
 
-    def real_hand(self, side: str) -> Array:
-        """The (x, y) of each pixel of it and of its wrist, or none if too few show."""
-        limb = self.limbs[side]
-        pixels = np.argwhere(limb.skin & (limb.along > self.body.arm(side).wrist - OF_WRIST))[:, ::-1]
-        return pixels if len(pixels) >= LEAST_HAND else pixels[:0]
+    @cached_property
+    def real_hands(self) -> dict[str, Array]:
+        """The (x, y) of each pixel of each and of its wrist, or none if too few show."""
+        hands = {
+            side: limb.skin & (limb.along > self.body.arm(side).wrist - OF_WRIST) for side, limb in self.limbs.items()
+        }
+        return {side: np.argwhere(hand & (hand.sum() >= LEAST_HAND))[:, ::-1] for side, hand in hands.items()}
 
     @cached_property
     def lower(self) -> Array:

@@ -39,6 +39,15 @@ def colour_shares(picture: Array, regions: Array, pixels: Array) -> Array:
     return _shares(_colours(picture), regions[::2, ::2], pixels)
 
 
+def coloured_like(picture: Array, doubted: Array, one: Array, other: Array, times: float) -> Array:
+    """The `doubted` pixels whose colours are so many `times` commoner in `one` region than in the `other`."""
+    like = np.zeros_like(doubted)
+    if doubted.any():
+        of_one, of_other = colour_shares(picture, np.dstack([one, other]), np.argwhere(doubted)).T
+        like[doubted] = of_one > times * (of_other + RARE_COLOUR / 2)
+    return like
+
+
 def _colours(picture: Array) -> Array:
     return cv2.cvtColor(picture, cv2.COLOR_RGB2Lab) * np.array([LIGHTNESS_WEIGHT, 1, 1], np.float32) / LIKE_COLOUR
 
