@@ -81,6 +81,12 @@ def hand_shows(person: Person, side: str, *regions: str) -> float:
     return float(pick(person.mask(*regions), disc(palm, HAND_RADIUS * skeleton.torso)).mean())
 
 
+def leaves_the_picture(person: Person, side: str) -> bool:
+    """A hand that is past the edge is read at it."""
+    skeleton = person.skeleton
+    return not in_frame(person.picture.shape, skeleton[f"{side}_hand"] + HAND_RADIUS * skeleton.spine)
+
+
 def arm_probes(person: Person, side: str, first: float, last: float) -> Array:
     """Pixels round the arm's line, between two shares of the way along it."""
     skeleton = person.skeleton
@@ -178,8 +184,7 @@ def _is_hidden(person: Person, side: str) -> bool:
     if is_covered(person, side):
         return False
     skeleton, confidence, borrowed = person.skeleton, _hand_confidence(person, side), _is_borrowed(person, side)
-    fingers = skeleton[f"{side}_hand"] + HAND_RADIUS * skeleton.spine  # a hand past the edge is read at it
-    if not ((borrowed and confidence < DOUBTFUL) or in_frame(person.picture.shape, fingers)):
+    if leaves_the_picture(person, side) and not (borrowed and confidence < DOUBTFUL):
         return False
     unseen = hand_shows(person, side, "skin", "other") < UNSEEN
     low = skeleton.locate(skeleton[f"{side}_wrist"])[1] > 0.5

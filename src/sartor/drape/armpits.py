@@ -32,10 +32,11 @@ def uncreased(pattern: Pattern, points: Array, colour: Array, clean: Array, dens
     colour = colour.copy()
     for side in pattern.sleeves:
         armpit = pattern.wearer[f"{side}_armpit"]
-        plain = pattern.has_placed_print or _is_plain_beside(pattern, armpit)
+        plain = pattern.has_plain_sides or _is_plain_beside(pattern, armpit)
         if plain and (creased := _near(points, [armpit], 1.5)).any():
             box = View.of_mask(creased, AROUND * density).box
             printed = pattern.is_printed(colour[box]) | (strongest(colour[box] - pattern.colour) > NO_SHADOW)
+            printed &= pattern.has_placed_print
             printed = grow(
                 connected_to(printed, np.abs(points[box][..., 0]) < abs(armpit[0]) - ARMPIT_SHADOW / 1.5),
                 SHADOW_EDGE * density,

@@ -13,7 +13,6 @@ from sartor.arrays import (
     distance_to,
     extended,
     grow,
-    in_frame,
     local_mean,
     matte,
     mix,
@@ -23,7 +22,7 @@ from sartor.arrays import (
     strongest,
     unit,
 )
-from sartor.body.lost_joints import has_bare_elbows, is_covered
+from sartor.body.lost_joints import has_bare_elbows, is_covered, leaves_the_picture
 from sartor.drape.changing import Changing
 from sartor.drape.hands import Hand, painted_hand
 from sartor.drape.limbs import Limb
@@ -101,7 +100,7 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     # Painting stops where the real hand starts.
     real = pick(limb.along, wearer.real_hands[side])
     end = wrist + np.clip(np.quantile(real, 0.1) + 0.06 - wrist if real.size > 50 else 0, *MOST_OF_HAND)
-    if not in_frame(wearer.shape, wearer.person.skeleton[f"{side}_hand"]):
+    if leaves_the_picture(wearer.person, side):
         end = wrist + MOST_OF_HAND[1]
     if wearer.stances[side] is Stance.FOLDED_UNDER and not _ends_in_view(wearer, side):
         end = wrist

@@ -67,7 +67,7 @@ INSET = 0.008  # torso lengths: a seam is taken this far inside the photo's outl
 REMEMBERED_BLOCKS = 2
 ONE_COLOUR, COLOURS_TRIED, LEAST_GROUND = 0.15, 400, 0.3  # on a scale of 0 to 1, a count, and a share of the front
 SAME_CLOTH = 0.14  # on the same scale, between two mean colours
-OTHER_COLOUR, STRIPE_EDGE = 0.25, 0.07  # on the same scale: more than a shadow, and than its slope
+OTHER_COLOUR, STRIPE_EDGE = 0.25, 0.1  # on the same scale: more than a shadow, and than its slope
 STRIPES = 2.5  # times the contrast that they have in one direction, they have in the other
 SIDES_FROM, PLAIN_SIDES, LEAST_PRINT = 0.38, 0.16, 0.015  # shares: of the width from the middle, and twice of the cloth
 

@@ -46,7 +46,7 @@ def round_the_sides(pattern: Pattern, wanted: Array, density: float) -> tuple[Ar
     if not pattern.has_plain_sides:
         return source, colour
     unprinted = blur(pattern.is_printed(colour), 3 * GRAIN * density) < 0.02
-    grain = weighted(colour - blur(colour, GRAIN * density), unprinted).clip(-WEAVE, WEAVE)
+    grain = weighted(colour - blur(colour, 2 * GRAIN * density), unprinted).clip(-2.5 * WEAVE, 2.5 * WEAVE)
     ground = _side_colours(pattern)[SHEET.pixels(wanted)[..., 1].astype(int).clip(0, SHEET.shape[0] - 1)] + grain
     share = smoothstep(np.where(unprinted, -0.8 * FADES_IN, -GRAIN), 0, beyond) * smoothstep(-FADES_IN, 0, below)
     return source, mix(colour, ground.astype(np.float32), share.astype(np.float32))

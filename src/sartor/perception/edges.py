@@ -9,6 +9,7 @@ from sartor.arrays import Array, grow, resize, strongest
 
 ROUNDS = 3
 SURE = 0.96  # a pixel with this chance is left as it is
+ABSENT = 0.05  # a region that never has this chance needs no work
 NEIGHBOURS = 48
 LIKE_COLOUR = 5.0  # CIELAB units
 RARE_COLOUR = 4e-4  # of a region's pixels
@@ -18,7 +19,14 @@ HEAD_SAY, PALETTE_SAY, NEIGHBOURS_SAY = 0.6, 1.0, 2.0  # exponents
 
 def sharpened(picture: Array, chances: Array, reach: float) -> Array:
     """`chances` at each pixel of `picture` (float RGB). `reach` is how far a border may be off, in pixels."""
-    prior = resize(chances, picture.shape)
+    present = np.flatnonzero(chances.reshape(-1, chances.shape[2])[::3].max(0) > ABSENT)
+    planes = dict(zip(present, cv2.split(_sharpened(picture, chances[..., present], reach)), strict=True))
+    nothing = np.zeros(picture.shape[:2], np.float32)
+    return cv2.merge([planes.get(region, nothing) for region in np.arange(chances.shape[2])])
+
+
+def _sharpened(picture: Array, chances: Array, reach: float) -> Array:
+    prior = resize(chances, picture.shape).reshape(*picture.shape[:2], -1)
     colours = _colours(picture)
     unsure = np.argwhere(grow(strongest(prior) < SURE, reach / 3))
     # A colour that is there at all is enough: a small region is not favoured for having few.
