@@ -156,3 +156,8 @@ def test_a_soft_photo_gets_softer_cloth(tailor):
         for each in (photo, photo.filter(ImageFilter.GaussianBlur(1.5)))
     )
     assert np.abs(np.diff(crisp, 2, 0)).mean() > 1.15 * np.abs(np.diff(soft, 2, 0)).mean()
+
+
+def test_a_long_sleeve_runs_out_of_the_picture_with_its_arm(tailor):
+    seen = tailor.measure(worn(tailor, "01474", "00306").image)
+    assert seen.regions["skin"][-60:].mean() < 0.005

@@ -18,6 +18,7 @@ UNSEEN = 0.12  # the share of a hand that shows
 LONGEST_FOREARM, END_ON, PROBE = 0.9, 0.22, 0.04
 WIDEST_ELBOW, ELBOW_RADIUS = 0.48, 0.05
 BY_ELBOW, BY_HAND = 0.25, 0.27
+AT_EDGE = 0.12
 HAND_RADIUS, SLANTS_IN, HIP = 0.05, 0.08, 0.33
 ONE_HAND, TO_HAND = 0.2, 0.72  # between two joints on the same hand, and from an elbow to its hand
 FINGERS, HAND_AREA = 0.003, (0.008, 0.06)  # square
@@ -30,6 +31,7 @@ BEHIND_THE_BACK = {"elbow": (0.62, 0.55, 0.5), "wrist": (0.36, 1.05, 0.9), "hand
 LOWER_ELBOW = 0.07  # torso lengths: the one that is under the other's hand is read at that hand
 SLEEVED_ELBOW = 0.085  # its radius
 UNDER_FOREARM = (0.18, 0.04)  # of the way from the far elbow to the near one, and torso lengths down
+FOREARM = 0.85  # of the upper arm's length
 FOLDED_WRIST = 0.8  # of the way from the elbow to the middle of the hand
 
 Guesses = dict[str, tuple[Array, float]]  # each joint's place and depth
@@ -42,7 +44,7 @@ def with_lost_joints_guessed(person: Person) -> Person:
     for side in SIDES:
         hidden = _behind(person, side) if _is_hidden(person, side) else {}
         guesses |= _to_spare_hand(person, side) or _further_on(person, side) or hidden
-        guesses |= _raised_elbow(person, side)
+        guesses |= _raised_elbow(person, side) | ({} if hidden else _past_the_edge(person, side))
     return _with(person, guesses)
 
 
@@ -149,6 +151,21 @@ def _further_on(person: Person, side: str) -> Guesses:
         return _behind(person, side)
     wrist = elbow + reaches[on_skin.argmax()] * way
     return {f"{side}_wrist": (wrist, depth), f"{side}_hand": (wrist + 2 * HAND_RADIUS * way, depth)}
+
+
+def _past_the_edge(person: Person, side: str) -> Guesses:
+    """A forearm that hangs out of the picture is read as ending at its edge, and a long sleeve would end there."""
+    skeleton, depth = person.skeleton, person.depths[f"{side}_elbow"]
+    shoulder, elbow, wrist = (skeleton[f"{side}_{joint}"] for joint in ("shoulder", "elbow", "wrist"))
+    length = FOREARM * np.linalg.norm(elbow - shoulder)
+    way = unit(unit(wrist - elbow) + unit(elbow - shoulder) / 2)
+    is_cut = wrist[1] + AT_EDGE * skeleton.torso > len(person.picture) and np.linalg.norm(wrist - elbow) < length
+    if not (is_cut and way[1] > 0 and leaves_the_picture(person, side)):
+        return {}
+    return {
+        f"{side}_wrist": (elbow + length * way, depth),
+        f"{side}_hand": (elbow + length * way / FOLDED_WRIST, depth),
+    }
 
 
 def _raised_elbow(person: Person, side: str) -> Guesses:

@@ -18,6 +18,7 @@ RING = 0.02  # half the length of arm whose middle it is set on
 USUAL_WRIST, WIDENING = 0.095, (0.9, 1.15)  # a width, and the least and the most that a hand is scaled by it
 DROOP = 0.35  # of the way from the forearm's line to straight down
 FOREARM = 0.25  # of it gives the tone
+CONTRAST = 0.7  # of the street's hands. Their rims are dark with what was behind them
 RUDDIER = np.array([0.0, -0.03, -0.02], np.float32)  # than the forearm, in log colours
 
 
@@ -57,4 +58,6 @@ def painted_hand(wearer: Wearer, side: str, arm: Array) -> Hand | None:
     share = (smoothstep(*JOIN, past) * (wearer.limbs[side].along > wearer.body.arm(side).elbow)).astype(np.float32)
     shaded = smoothstep(*SHADED_FROM, past) * np.minimum(4 * blur(seen[..., 3], 1.5), 1)
     lower = ring | (arm & (past > -FOREARM) & (past < JOIN[0]))
-    return Hand(seen[..., 3] * (share > 0), share, np.exp(seen[..., :3] + RUDDIER), shaded.astype(np.float32), lower)
+    return Hand(
+        seen[..., 3] * (share > 0), share, np.exp(CONTRAST * seen[..., :3] + RUDDIER), shaded.astype(np.float32), lower
+    )

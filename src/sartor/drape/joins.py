@@ -13,6 +13,7 @@ from sartor.arrays import (
     distance_to,
     extended,
     grow,
+    in_frame,
     local_mean,
     matte,
     mix,
@@ -36,6 +37,7 @@ from sartor.view import View
 
 # In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
 ON_ARM, ON_HAND, ON_NECK = (0.04, 0.14), (0.008, 0.055), (0.006, 0.04)
+ON_FOLDED_HAND = (0.035, 0.08)  # whose wrist is found only roughly
 BOUNCE_REACH = 0.16
 SLANT = 0.1  # of an old cuff. Past it, cloth on the fitted arm is the torso's
 LEAST_ARM = 0.01  # square
@@ -51,7 +53,7 @@ FULLER = ((-0.7, -0.45, -0.1, 0.02, 0.06), (0, 0.005, 0.007, 0.009, 0))  # past 
 ARM_STARTS = 0.15  # along the arm
 MOST_OF_HAND = (0.08, 0.22)  # past the wrist, that is painted toward a hidden hand and toward one that shows
 ARM_TONING = Toning((0.02, 0.02), 0.34, (-0.8, 0.04), 0.05)
-HAND_TONING = Toning((0.025, 0.04), 0.3, (-0.12, 0.05), 0.05)
+HAND_TONING = Toning((0.025, 0.04), 0.3, (-0.16, 0.05), 0.09)
 NECK_TONING = Toning((0.008, 0.025), 0.12, (-0.15, 0.12), 0.08)
 VIVID = (0.2, 0.35)  # between a top's strongest channel and its weakest
 ODD_HUE, ODD_DARK = 0.3, -0.55  # log ratios to the painted skin: between two channels, and of the brightest
@@ -138,6 +140,9 @@ def _ends_in_view(wearer: Changing, side: str) -> bool:
 def _lacks_hand(wearer: Changing, side: str) -> bool:
     in_pocket = wearer.change.hides_pockets and side in pocket_mouths(wearer)
     unseen = is_covered(wearer.person, side) or is_in_jacket(wearer, side) or wearer.stances[side] is Stance.POCKETED
+    if leaves_the_picture(wearer.person, side) and not has_bare_elbows(wearer.person):  # a cuff, at the picture's edge
+        wrist = wearer.person.skeleton[f"{side}_wrist"] + SLANT * wearer.person.skeleton.spine
+        unseen |= bool(in_frame(wearer.shape, wrist)) and not len(wearer.real_hands[side])
     return in_pocket or (wearer.change.top and unseen)
 
 
@@ -159,8 +164,9 @@ def _past_sleeve(wearer: Changing, side: str, wrist: float) -> Array:
     if limb.cuff < SLANT or not sleeve.any():
         return np.zeros(wearer.shape, np.float32)
     past = np.maximum(np.abs(limb.along - extended(limb.along, sleeve)), distance_to(sleeve) / wearer.torso - 0.07)
+    on_hand = ON_FOLDED_HAND if wearer.arms_are_folded else ON_HAND
     start, end = (
-        np.interp(limb.along, [wrist - 0.05, wrist + 0.03], pair) for pair in zip(ON_ARM, ON_HAND, strict=True)
+        np.interp(limb.along, [wrist - 0.05, wrist + 0.03], pair) for pair in zip(ON_ARM, on_hand, strict=True)
     )
     return blur(smoothstep(end, start, past), 0.005 * wearer.torso)
 

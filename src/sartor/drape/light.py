@@ -27,7 +27,7 @@ LIT_GREY, LEAST_GREY = (0.35, 0.99), 0.03  # its brightness, and its share of th
 EDGE_SIZES = (0.7, 1.6)  # pixels
 SHARPENING = ((0.4, 0.8), (0.0, 3.0))  # the ratio of the finer detail to the coarser, and the sharpening for it
 BOUNCE, MOST_BOUNCE = 2.8, 0.22
-SHINES_THROUGH = 0.52  # of a shadow on white cloth, which lets light in from behind
+SHINES_THROUGH = 0.45  # of a shadow on white cloth, which lets light in from behind
 SHEEN = 0.1  # light that cloth of any colour gives back, without which black shows no form
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from sartor.arrays import Array, blur, bump, extended, grow, lightness, local_mean, mix, shrink, smoothstep, unit
 from sartor.body.model import body_model
+from sartor.body.raster import FAR
 from sartor.drape.arm_shading import FROM_SHOULDER, arm_surface, rounded
 from sartor.drape.changing import Changing
 from sartor.drape.light import Light
@@ -19,7 +20,7 @@ RELIEF, SUNK, DEEPEST = 0.25, 2.0, 0.06  # shade for each unit of a normal's y, 
 NECK = (-0.12, -0.22)  # the levels over which it takes over from the trunk
 KEY_SAY: Array = np.array([0.7, 0.6], np.float32)  # of the light's slope across and down
 TURNS_AWAY = 0.38  # at the outline
-ARM_SHADE, WRAP = 0.03, 0.15  # an arm gets less light than the chest, but for its outer edge, which sees the open
+ARM_SHADE, WRAP = 0.045, 0.15  # an arm gets less light than the chest, but for its outer edge, which sees the open
 ARM_MARGIN = 0.12  # round an arm, that its shading reaches
 # Shadows: a softness and a shade.
 BY_TRUNK, FROM_HAIR = (0.06, 0.26), (0.02, 0.3)
@@ -107,7 +108,8 @@ def _lay_arms_on(surface: _Surface, wearer: Changing, light: Light, arms: dict[s
         normals, muscles, flush = arm_surface(wearer, side, arms[side], box)
         outward = smoothstep(0, 1, normals[..., 0] * np.sign(wearer.across[box])) ** 1.5
         shade = ARM_SHADE - WRAP * outward + by_trunk[box] * np.abs(normals[..., 0])
-        shade += _in_hollows(limb.depth[box].clip(-torso, torso) / torso, torso)
+        depth = extended(limb.depth[box], limb.depth[box] > -FAR)  # a folded hand's only puts it in front
+        shade += _in_hollows(depth.clip(-torso, torso) / torso, torso)
         for body, own in zip(surface, _Surface(normals, muscles, shade, flush), strict=True):
             body[box] = mix(body[box], own, arm)
 
