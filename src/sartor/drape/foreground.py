@@ -49,12 +49,13 @@ def staying(wearer: Changing) -> Array:
 class Arms:
     shown: Array  # 0 to 1: real and painted skin that no sleeve covers
     in_front: Array  # the part of that which hides cloth
+    below_cuffs: Array  # the part that a short sleeve shades
     sleeved: Array  # real skin that a sleeve now covers, and scraps of the old one
 
 
 def bare_arms(wearer: Changing, layout: Layout, cuffs: dict[str, float], joins: dict[str, ArmJoin]) -> Arms:
     skin, torso = wearer.person.regions["skin"], wearer.torso
-    shown, in_front = np.zeros((2, *wearer.shape), np.float32)
+    shown, in_front, below_cuffs = np.zeros((3, *wearer.shape), np.float32)
     sleeved = np.zeros(wearer.shape, bool)
     into_cloth = distance_to(~(layout.covered & (layout.piece == TORSO_PIECE)))
     for number, side in enumerate(SIDES):
@@ -73,6 +74,8 @@ def bare_arms(wearer: Changing, layout: Layout, cuffs: dict[str, float], joins: 
         )
         shown = np.maximum(shown, arm * (bare | (limb.along < SHOULDER)))
         in_front = np.maximum(in_front, arm * bare * matte(nearer, 0.012 * torso) * joins[side].smooth)
+        if 0 < cuff < wearer.body.arm(side).wrist - PAST_CUFF:
+            below_cuffs += arm * bare * (limb.along < cuff + PAST_CUFF)
         sleeved |= joins[side].scraps | (limb.skin & ~bare & (limb.along > SHOULDER))
     # A fingertip that peeped past the old top would be a speck on the new one.
-    return Arms(shown, in_front * grow(large_pieces(in_front > 0.5, SPECK * torso**2), 3), sleeved)
+    return Arms(shown, in_front * grow(large_pieces(in_front > 0.5, SPECK * torso**2), 3), below_cuffs, sleeved)

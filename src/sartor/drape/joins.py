@@ -18,6 +18,7 @@ from sartor.arrays import (
     matte,
     mix,
     pick,
+    pixel_grid,
     shrink,
     smoothstep,
     strongest,
@@ -37,7 +38,6 @@ from sartor.view import View
 
 # In torso lengths: how far past the old edge the real skin starts to show, and where it shows alone.
 ON_ARM, ON_HAND, ON_NECK = (0.04, 0.14), (0.008, 0.055), (0.006, 0.04)
-ON_FOLDED_HAND = (0.035, 0.08)  # whose wrist is found only roughly
 BOUNCE_REACH = 0.16
 SLANT = 0.1  # of an old cuff. Past it, cloth on the fitted arm is the torso's
 LEAST_ARM = 0.01  # square
@@ -79,7 +79,8 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     away = distance_to(limb.fitted) / torso
     fitted = (away <= np.interp(limb.along - wrist, *FULLER)) & (limb.depth <= wearer.trunk.depth + 1)
     fitted |= past_hip & wearer.old_top & (away <= ROUNDING)
-    fitted &= (limb.along < wrist) | grow(shrink(fitted, FINGER * torso), FINGER * torso)
+    palm = grow(shrink(fitted, FINGER * torso), FINGER * torso) & (wearer.stances[side] is not Stance.FOLDED_OVER)
+    fitted &= (limb.along < wrist) | palm
     if not wearer.arms_are_folded or has_bare_elbows(wearer.person):  # a bare wrist needs none
         behind_top = wearer.old_top & (wearer.stances[side] in (Stance.BEHIND, Stance.FAR))
         fitted &= (limb.along < max(wrist - SLANT, limb.cuff + 3 * SLANT)) | behind_top
@@ -110,7 +111,7 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
     painted = (outline * smoothstep(end + 0.02, end, limb.along) * blur(zone, 1) * wearer.paintable).astype(np.float32)
     scraps = limb.skin & ((over > 0.5) | astray) & near & ~grow(outline > 0.5, 1)
     scraps |= cloth
-    over = over * grow(limb.skin, 2) * np.where(near & (limb.along < end), 1, painted)
+    over = over * grow(limb.skin, 2) * np.where(near & (limb.along < end), 1, painted > 0.99)
     hand = painted_hand(wearer, side, outline > 0.5) if _lacks_hand(wearer, side) else None
     if hand:
         # The little that showed of the real one would not meet its fingers.
@@ -123,12 +124,17 @@ def arm_join(wearer: Changing, side: str) -> ArmJoin:
 
 def _tapered_to_hand(wearer: Changing, side: str, arm: Array) -> Array:
     """A hand that comes out of a long cuff is wider than the fitted wrist, and lies to one side of it."""
-    limb, hand = wearer.limbs[side], wearer.real_hands[side]
-    if not len(hand) or wearer.arms_are_folded or limb.cuff < wearer.body.arm(side).wrist - TAPER:
+    limb, hand, resting, marks = wearer.limbs[side], wearer.real_hands[side], wearer.body.arm(side), wearer.body.marks
+    is_over = wearer.stances[side] is Stance.FOLDED_OVER  # then it may be further on, too
+    if not len(hand) or not (is_over if wearer.arms_are_folded else limb.cuff > resting.wrist - TAPER):
         return arm
-    start = np.quantile(pick(limb.along, hand), 0.05)
-    ends = (limb.skin & (np.abs(limb.along - start) < EDGE)) | (arm & (np.abs(limb.along - start + TAPER) < EDGE / 2))
-    return shrink(convex(ends & grow(arm, STRAY * wearer.torso)), 1) & grow(wearer.old_top, 3)
+    way = unit((marks[f"{side}_wrist"] - marks[f"{side}_elbow"])[:2]) / wearer.torso
+    reach, forearm = pixel_grid(arm.shape) @ way, arm & (limb.along > resting.elbow)
+    start = np.quantile(hand @ way, 0.05)
+    last = min(start - TAPER, reach[forearm].max(initial=-np.inf) - EDGE)
+    near = grow(forearm, (2 * TAPER if is_over else STRAY) * wearer.torso)
+    ends = (limb.skin & near & (np.abs(reach - start) < EDGE)) | (forearm & (np.abs(reach - last) < EDGE / 2))
+    return shrink(convex(ends), 1) & grow(wearer.old_top, 3)
 
 
 def _ends_in_view(wearer: Changing, side: str) -> bool:
@@ -164,9 +170,8 @@ def _past_sleeve(wearer: Changing, side: str, wrist: float) -> Array:
     if limb.cuff < SLANT or not sleeve.any():
         return np.zeros(wearer.shape, np.float32)
     past = np.maximum(np.abs(limb.along - extended(limb.along, sleeve)), distance_to(sleeve) / wearer.torso - 0.07)
-    on_hand = ON_FOLDED_HAND if wearer.arms_are_folded else ON_HAND
     start, end = (
-        np.interp(limb.along, [wrist - 0.05, wrist + 0.03], pair) for pair in zip(ON_ARM, on_hand, strict=True)
+        np.interp(limb.along, [wrist - 0.05, wrist + 0.03], pair) for pair in zip(ON_ARM, ON_HAND, strict=True)
     )
     return blur(smoothstep(end, start, past), 0.005 * wearer.torso)
 

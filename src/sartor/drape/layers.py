@@ -72,7 +72,11 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
     erased = np.maximum(erased, fills.on_arms * solid)
     on_cloth = shadows.on_cloth(wearer, stage.light, layout, over)
     return Layers(
-        fill, erased, 1 - front, on_cloth, shadows.by_cloth(wearer, stage.light, cloth * (1 - front), front, arms.shown)
+        fill,
+        erased,
+        1 - front,
+        on_cloth,
+        shadows.by_cloth(wearer, stage.light, layout, cloth * (1 - front), front, arms),
     )
 
 

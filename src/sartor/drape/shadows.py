@@ -4,6 +4,7 @@ import numpy as np
 
 from sartor.arrays import Array, blur, extended, mix, smoothstep
 from sartor.drape.changing import Changing
+from sartor.drape.foreground import Arms
 from sartor.drape.light import Light
 from sartor.drape.render import TORSO_PIECE, Layout
 
@@ -11,10 +12,10 @@ from sartor.drape.render import TORSO_PIECE, Layout
 FROM_BODY = ((0.007, 0.4), (0.03, 0.2))
 BETWEEN_PIECES = ((0.007, 0.55), (0.028, 0.3))
 FROM_CLOTH = ((0.005, 0.4), (0.02, 0.2))
-ON_ARMS, UPPER_ARMS = ((0.006, 0.42), (0.026, 0.32)), (0.1, 0.25)  # and the levels over which that takes over
+ON_ARMS = ((0.006, 0.42), (0.026, 0.32))
 ON_HIPS = ((0.006, 0.42), (0.028, 0.4))
 ON_LEGS = ((0.015, 0.22), (0.08, 0.42))
-AT_SEAM, CREASE, CREASE_OPENS = 0.12, 0.75, (0.02, 0.24)  # two shares of that, and two levels
+AT_SEAM, CREASE, CREASE_OPENS = 0.12, 0.45, (0.1, 0.28)  # two shares of that, and two levels
 DARKEST = 0.55
 FAINTEST = 0.008  # anything fainter leaves the photo's pixel alone
 
@@ -45,18 +46,20 @@ def on_cloth(wearer: Changing, light: Light, layout: Layout, front: Array) -> Ar
     return np.minimum(shadow, DARKEST)
 
 
-def by_cloth(wearer: Changing, light: Light, cloth: Array, front: Array, arms: Array) -> Array:
+def by_cloth(wearer: Changing, light: Light, layout: Layout, cloth: Array, front: Array, arms: Arms) -> Array:
     """On the skin, the painted `arms` and the trousers next to the `cloth` that shows."""
     figure = np.maximum(
-        np.maximum(wearer.person.chance("skin"), arms),
+        np.maximum(wearer.person.chance("skin"), arms.shown),
         blur(wearer.lower_body | wearer.kept_top | (wearer.old & wearer.trunk.covered), 1),
     )
     hands = [limb.skin & (limb.along > wearer.body.arm(side).wrist + 0.06) for side, limb in wearer.limbs.items()]
     shadow = _cast(cloth, FROM_CLOTH, light, wearer.torso)
-    shadow = mix(shadow, _cast(cloth, ON_ARMS, light, wearer.torso), smoothstep(*UPPER_ARMS, wearer.down))
     if not wearer.change.bottom:  # a hem stands off the trousers, and farther off the legs
         shadow = mix(shadow, _cast(cloth, ON_HIPS, light, wearer.torso), smoothstep(0.6, 0.8, wearer.down))
     else:
         shadow = mix(shadow, _cast(cloth, ON_LEGS, light, wearer.torso), smoothstep(1.1, 1.3, wearer.down))
     shadow = np.minimum(shadow, DARKEST) * figure * (1 - front) * (1 - blur(np.any(hands, 0), 2))
+    # An arm that is before the torso is still under its own sleeve.
+    from_sleeves = _cast(cloth * (layout.piece != TORSO_PIECE), ON_ARMS, light, wearer.torso)
+    shadow = np.maximum(shadow, from_sleeves * np.minimum(arms.below_cuffs, wearer.person.chance("hair") < 0.5))
     return np.where(shadow > FAINTEST, shadow, 0)

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.ndimage import median_filter
 
-from sartor.arrays import Array, blur, folded, mix, smoothstep, strongest, weighted
-from sartor.drape.armpits import WEAVE
+from sartor.arrays import Array, blur, folded, mix, shrink, smoothstep, strongest, weighted
 from sartor.drape.pattern import SAME_CLOTH, SHEET, Pattern
 from sartor.skeleton import SIDE_SIGN, SIDES
 
@@ -12,6 +11,8 @@ from sartor.skeleton import SIDE_SIGN, SIDES
 LIT_EDGE = 0.022  # of the sides, which the backdrop lights
 STRIP, LOWEST_BAND = 0.03, 0.05  # the width that gives a side's colour, and the least height of a band there
 GRAIN, FADES_IN = 0.003, 0.07  # and how far the ground does
+RIM_LIGHT = 0.42  # on a scale of 0 to 1: the most that a side is lit by, where more is a print
+COARSEST = 0.05  # the same, of a weave's contrast
 REPEAT = 0.75  # of the cloth's width
 PRINT_WIDENING, FLOWER_WIDENING, STRIPE_WIDENING, PLAIN_WIDENING = 1.12, 1.23, 1.4, 1.6  # at the most
 
@@ -45,10 +46,14 @@ def round_the_sides(pattern: Pattern, wanted: Array, density: float) -> tuple[Ar
     colour = pattern.colour_at(source, density)
     if not pattern.has_plain_sides:
         return source, colour
-    unprinted = blur(pattern.is_printed(colour), 3 * GRAIN * density) < 0.02
-    grain = weighted(colour - blur(colour, 2 * GRAIN * density), unprinted).clip(-2.5 * WEAVE, 2.5 * WEAVE)
+    on_cloth = shrink(pattern.chance_at(source, "background") < 0.5, 4 * GRAIN * density)
+    printed = on_cloth & (strongest(np.abs(colour - pattern.colour.astype(np.float32))) > RIM_LIGHT)
+    unprinted = blur(printed, 3 * GRAIN * density) < 0.02
+    grain = weighted(colour - blur(colour, 2 * GRAIN * density), unprinted & on_cloth).clip(-COARSEST, COARSEST)
     ground = _side_colours(pattern)[SHEET.pixels(wanted)[..., 1].astype(int).clip(0, SHEET.shape[0] - 1)] + grain
-    share = smoothstep(np.where(unprinted, -0.8 * FADES_IN, -GRAIN), 0, beyond) * smoothstep(-FADES_IN, 0, below)
+    share = smoothstep(np.where(unprinted, -0.8 * FADES_IN, -GRAIN), 0, beyond) * smoothstep(
+        np.where(unprinted, -FADES_IN, -GRAIN), 0, below
+    )
     return source, mix(colour, ground.astype(np.float32), share.astype(np.float32))
 
 
