@@ -30,6 +30,7 @@ from sartor.drape.kept_below import Below
 from sartor.drape.light import Light, shaded
 from sartor.drape.patches import DOWN, patched
 from sartor.drape.stand_in import stand_in
+from sartor.drape.toning import carried_over
 from sartor.kinds import SEAT
 from sartor.perception.person import WORKING_TORSO
 
@@ -167,7 +168,7 @@ def _carried(values: Array, lit: Array, torso: float) -> Array:
     shape, torso = tuple(max(side // COARSER, 1) for side in lit.shape), torso / COARSER
     share = resize(lit.astype(np.float32), shape)
     values, seen = resize(values * lit[..., None], shape) / (share[..., None] + 1e-6), share >= share.max() / 2
-    near, wide = (blur(extended(local_mean(values, seen, span * torso), seen), span * torso) for span in TONE_SPANS)
+    near, wide = (carried_over(values, seen, span * torso) for span in TONE_SPANS)
     far = distance_to(seen) / torso
     nearby = mix(near, wide, smoothstep(0, TONE_FADES / 2, far))
     return resize(mix(nearby, np.median(wide[seen], 0), 0.8 * smoothstep(0.1, TONE_FADES, far)), lit.shape)

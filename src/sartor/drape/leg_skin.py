@@ -11,7 +11,7 @@ from sartor.body.model import body_model
 from sartor.drape.changing import Changing
 from sartor.drape.leg_net import STEP, TORSO, Clue, LegNet, Look, described
 from sartor.drape.light import Light
-from sartor.drape.skin_tone import SKIN_SHADOW
+from sartor.drape.toning import SKIN_SHADOW
 from sartor.view import View
 from sartor.weights import with_shipped_weights
 

@@ -146,7 +146,8 @@ def _sharpening(wearer: Wearer) -> float:
     grey = lightness(wearer.person.picture[box])
     soft, softer = (blur(grey, sigma) for sigma in EDGE_SIZES)
     fine, coarse = (each[figure[box]][::3] for each in (grey - soft, soft - softer))
-    edges = np.abs(coarse) + np.abs(fine) >= np.quantile(np.abs(coarse) + np.abs(fine), 0.9)
+    contrast = np.abs(coarse) + np.abs(fine)
+    edges = contrast >= np.quantile(contrast, 0.9)
     return float(np.interp(fine[edges].std() / (coarse[edges].std() + 1e-6), *SHARPENING))
 
 

@@ -155,12 +155,8 @@ class Pattern(Cutout):
         return self.pixels_at(SHEET.points[self.front][::9])
 
     @cached_property
-    def greys(self) -> Array:
-        return lightness(self._front_pixels)
-
-    @cached_property
     def lightness(self) -> float:
-        return float(np.median(self.greys))
+        return float(np.median(lightness(self._front_pixels)))
 
     @cached_property
     def colour(self) -> Array:

@@ -18,10 +18,15 @@ class Toning(NamedTuple):
     tint: float  # the most for one channel beyond that: a limb is not dyed by a sock or a top
 
 
+def carried_over(values: Array, known: Array, pixels: float) -> Array:
+    """The mean of the `known` values within about `pixels`, run on smoothly over the rest."""
+    return blur(extended(local_mean(values, known, pixels), known), pixels)
+
+
 def toned(painted: Array, picture: Array, real: Array, share: Array | float, toning: Toning, torso: float) -> Array:
     """`painted`, made like the `picture` where that is `real`, and less so further off. `share` is a matte."""
     ratio = np.log((picture + FLOOR) / (painted.clip(0) + FLOOR))
-    near, wide = (blur(extended(local_mean(ratio, real, span * torso), real), span * torso) for span in toning.spans)
+    near, wide = (carried_over(ratio, real, span * torso) for span in toning.spans)
     far = distance_to(real) / torso
     ratio = mix(near, wide, smoothstep(0, min(WIDENS_OVER, toning.reach / 2), far))
     shade = ratio.mean(-1, keepdims=True)

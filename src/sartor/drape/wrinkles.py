@@ -32,7 +32,7 @@ def wrinkle_heights(cloth: Cloth, finer: int, seed: int) -> Array:
     starts = np.column_stack([draws[:, 0] * shape[1], np.arange(len(draws)) * EVERY / shape[1]])
     starts, draws = (each[draws[:, 1] < pick(chance, starts)] for each in (starts, draws))
     # Close cloth sags from the sides toward the middle.
-    angles = SLANT * (3 * draws[:, 2] - 1.5) + 1.5 * SLANT * np.sign(starts[:, 0] - shape[1] / 2) * -1
+    angles = SLANT * (3 * draws[:, 2] - 1.5) - 1.5 * SLANT * np.sign(starts[:, 0] - shape[1] / 2)
     own = pick(along, starts) + 0.4 * SLANT * (2 * draws[:, 2] - 1)
     angles = np.where(draws[:, 3] < pick(steered, starts), own, angles)
 
