@@ -11,7 +11,8 @@ from sartor import Fit, SartorError
 from sartor.arrays import grow, pick
 from sartor.drape.armpits import unshadowed
 from sartor.drape.block import Block
-from sartor.drape.pattern import SHEET, Pattern
+from sartor.drape.cutout import SHEET
+from sartor.drape.pattern import Pattern
 from sartor.fit import NUMBERS, TUCKS, control_of
 from sartor.images import read_photo
 from sartor.perception.garment import see_garment

@@ -144,7 +144,7 @@ def black_top(zone, grey):
 def test_lace_shows_skin_but_not_where_it_is_lined(body):
     pattern, skin = black_top(lambda x, y: (y < 0.4) & (np.abs(x) < 0.25), 140), np.array([0.8, 0.5, 0.3], np.float32)
     assert has_lace(pattern)
-    front = over_skin(cut(body, pattern)[0], pattern.colour, skin, lined_from=0.2)
+    front = over_skin(cut(body, pattern)[0], pattern.fabric.colour, skin, lined_from=0.2)
     redness = (front.colour[..., 0] - front.colour[..., 2])[:, np.abs(front.sheet.x) < 0.15]
     assert redness[front.sheet.row(0.1)].mean() > 0.08
     assert np.abs(redness[front.sheet.row(0.22) :]).max() < 0.01
@@ -179,7 +179,7 @@ def test_a_print_is_neither_stretched_nor_repeated_round_the_sides(body):
     pattern = printed(lambda x, y: (np.abs(x - 0.1) < 0.1) & (np.abs(y - 0.6) < 0.06), NARROW)
     front, tube = cut(body, pattern)
     red = (front.colour[..., 0] - front.colour[..., 1] > 0.3) & (np.abs(front.sheet.x) < tube.edge(0.6))
-    assert pattern.has_placed_print
+    assert pattern.fabric.has_placed_print
     assert np.ptp(front.sheet.x[red.any(0)]) / np.ptp(front.sheet.y[red.any(1)]) == pytest.approx(0.2 / 0.12, rel=0.15)
 
 
@@ -187,7 +187,7 @@ def test_stripes_run_on_unbroken_round_the_sides(body):
     pattern = printed(lambda x, y: x % 0.06 < 0.03, NARROW)
     front, tube = cut(body, pattern)
     sides = front.colour[front.sheet.row(0.5) : front.sheet.row(0.9), np.abs(front.sheet.x) > tube.edge(0.7) - 0.08, 1]
-    assert pattern.is_striped and not pattern.has_plain_sides
+    assert pattern.fabric.is_striped and not pattern.fabric.has_plain_sides
     assert np.abs(np.diff(sides, axis=0)).mean() < np.abs(np.diff(sides, axis=1)).mean() / 3
 
 

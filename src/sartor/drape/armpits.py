@@ -3,7 +3,8 @@
 import numpy as np
 
 from sartor.arrays import Array, blur, connected_to, grow, lightness, mix, pick, shrink, spread, strongest, weighted
-from sartor.drape.pattern import INSET, SHEET, Pattern
+from sartor.drape.cutout import INSET, SHEET
+from sartor.drape.pattern import Pattern
 from sartor.measure.scene import disc
 from sartor.view import View
 
@@ -32,11 +33,13 @@ def uncreased(pattern: Pattern, points: Array, colour: Array, clean: Array, dens
     colour = colour.copy()
     for side in pattern.sleeves:
         armpit = pattern.wearer[f"{side}_armpit"]
-        plain = pattern.has_plain_sides or _is_plain_beside(pattern, armpit)
+        plain = pattern.fabric.has_plain_sides or _is_plain_beside(pattern, armpit)
         if plain and (creased := _near(points, [armpit], 1.5)).any():
             box = View.of_mask(creased, AROUND * density).box
-            printed = pattern.is_printed(colour[box]) | (strongest(colour[box] - pattern.colour) > NO_SHADOW)
-            printed &= pattern.has_placed_print
+            printed = pattern.fabric.is_printed(colour[box]) | (
+                strongest(colour[box] - pattern.fabric.colour) > NO_SHADOW
+            )
+            printed &= pattern.fabric.has_placed_print
             printed = grow(
                 connected_to(printed, np.abs(points[box][..., 0]) < abs(armpit[0]) - ARMPIT_SHADOW / 1.5),
                 SHADOW_EDGE * density,
@@ -51,7 +54,7 @@ def uncreased(pattern: Pattern, points: Array, colour: Array, clean: Array, dens
 def _is_plain_beside(pattern: Pattern, armpit: Array) -> bool:
     near = disc(armpit - [np.sign(armpit[0]) * ARMPIT_SHADOW / 2, 0], ARMPIT_SHADOW)
     near = near[pick(shrink(pattern.outside, 2 * INSET * SHEET.density), SHEET.pixels(near))]
-    odd = strongest(np.abs(pattern.pixels_at(near) - pattern.colour)) > PLAIN
+    odd = strongest(np.abs(pattern.pixels_at(near) - pattern.fabric.colour)) > PLAIN
     return bool(odd.sum() < MOST_SHADOW * len(near))
 
 

@@ -94,7 +94,7 @@ class Block:
         front = front_panel(pattern, self.tube, self.size, self._tallness(), seam(self.body), density)
         self._skin = form.skin if form.skin is not None and has_lace(pattern) else None
         if self._skin is not None:
-            front = over_skin(front, pattern.colour, self._skin, self.chest[0])
+            front = over_skin(front, pattern.fabric.colour, self._skin, self.chest[0])
         elif form.skin is not None:
             front = with_keyholes(front, pattern, form.skin)
         self.front = yoke.taken_up(front, yoke.own_neckline(front, self.tube)[0].depth, self.chest[0] - 0.012)
@@ -129,7 +129,7 @@ class Block:
             self.pattern, self.body, side, outline, length, self.size, self.trimmings.cloth, density, fullness
         )
         if self._skin is not None:
-            panel = over_skin(panel, self.pattern.colour, self._skin)
+            panel = over_skin(panel, self.pattern.fabric.colour, self._skin)
         if (ease := styling.ease if styling.sleeve_ease is None else styling.sleeve_ease) is not None:
             tube = sleeve_tube(self.body, side, length, None, ease)
         if styling.pushed_up:

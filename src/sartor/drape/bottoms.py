@@ -5,7 +5,8 @@ import numpy as np
 from sartor.arrays import Array, blur, smoothstep
 from sartor.drape.bottom_pattern import CLOTH, STEPS, BottomPattern, Quad
 from sartor.drape.cloth import Cloth
-from sartor.drape.cutting import INSET, clean_part
+from sartor.drape.cutout import INSET
+from sartor.drape.cutting import clean_part
 from sartor.drape.form import Form, Styling
 from sartor.drape.ironing import evenly_lit
 from sartor.drape.leg_hanging import hang_leg, hang_skirt

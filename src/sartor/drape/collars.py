@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sartor.arrays import Array, continued, shrink
+from sartor.drape.cutout import INSET, SHEET
 from sartor.drape.panel import Sheet
-from sartor.drape.pattern import INSET, SHEET, Pattern
+from sartor.drape.pattern import Pattern
 from sartor.drape.tubes import NECK_BASE, Tube, ridge_level
 from sartor.skeleton import SIDE_SIGN
 

@@ -4,8 +4,12 @@ import cv2
 import numpy as np
 
 from sartor.arrays import Array, pick, remap
+from sartor.drape.panel import Sheet
 from sartor.kinds import KINDS
 from sartor.perception.garment import Garment
+
+SHEET = Sheet.covering((-1.7, -0.55), (1.7, 2.7), 250)
+INSET = 0.008  # torso lengths: a seam is taken this far inside the photo's outline, where no backdrop shows
 
 
 def across_of(cloth: Array, guess: Array) -> Array:
@@ -33,6 +37,10 @@ class Cutout:
         if shrinks > 1.3:
             picture = cv2.GaussianBlur(picture, (0, 0), 0.4 * shrinks)
         return remap(picture, self._pixels(points), cv2.INTER_CUBIC).astype(np.float32) / 255
+
+    def pixels_at(self, points: Array) -> Array:
+        """The photo's own, from 0 to 1."""
+        return pick(self.garment.picture, self._pixels(points)) / np.float32(255)
 
     def chance_at(self, points: Array, *regions: str) -> Array:
         if regions not in self._chances:

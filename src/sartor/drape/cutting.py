@@ -19,6 +19,7 @@ from sartor.arrays import (
 )
 from sartor.drape.armpits import uncreased, unshadowed
 from sartor.drape.collars import THROAT, collar_pairs, round_the_neck, whole_collar
+from sartor.drape.cutout import INSET, SHEET
 from sartor.drape.ironing import evenly_lit, lit_as_front, lit_as_middle, out_of_shade
 from sartor.drape.mending import (
     even_armholes,
@@ -30,7 +31,7 @@ from sartor.drape.mending import (
     whole_straps,
 )
 from sartor.drape.panel import Panel, Sheet
-from sartor.drape.pattern import INSET, RIDGE_SLACK, SHEET, Pattern, opened_neck
+from sartor.drape.pattern import RIDGE_SLACK, Pattern, opened_neck
 from sartor.drape.sides import LIT_EDGE, PLAIN_WIDENING, most_widening, round_the_sides, run_on
 from sartor.drape.sleeve_outline import SleeveOutline
 from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube, ridge_level
@@ -99,7 +100,7 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     colour = uncreased(pattern, source, unshadowed(pattern, source, colour, density), clean, density)
     colour, clean = whole_collar(colour, clean, source, sheet, tube, pattern)
     colour = lit_as_middle(colour, clean, sheet) if pattern.garment.is_pressed else colour
-    front = evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.colour, pattern.garment)
+    front = evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.fabric.colour, pattern.garment)
     return whole_binding(front) if slack else front
 
 
@@ -172,7 +173,7 @@ def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density:
     end = outline.length - rise * smoothstep(0.9, -0.1, inward) * pattern.garment.is_pressed
     along = y + (cuff - end) * smoothstep(min(outline.length - 0.3, 0), end, y)
     # The print follows the sleeve's general line, not its wrinkles, and is not stretched where the sleeve hung edge on.
-    widening = PLAIN_WIDENING if pattern.has_plain_sides else most_widening(pattern)
+    widening = PLAIN_WIDENING if pattern.fabric.has_plain_sides else most_widening(pattern)
     shows, least = SLEEVE_SHOWS * outline.width, np.interp(outline.along, *NARROWEST_SLEEVE) / widening
     outer, shows, width = (
         np.interp(along, outline.along, gaussian_filter1d(edge, steady * SHEET.density))
@@ -188,14 +189,14 @@ def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density:
     colour = unshadowed(pattern, source, pattern.colour_at(source, density), density)
     chance, front = (pattern.chance_at(source, region) for region in (outline.region, "front"))
     # Where the cap reaches past its seam it takes the front's cloth, unless that is another cloth.
-    chance += front * (y < 0.25) if pattern.is_one_cloth else -chance * grow(front > 0.5, SEAM_DOUBT * density)
+    chance += front * (y < 0.25) if pattern.fabric.is_one_cloth else -chance * grow(front > 0.5, SEAM_DOUBT * density)
     cover = smoothstep(0.01, -0.01, size * (y - end))
     clean = clean_part(chance > 0.5, chance, density)
     colour = (
-        out_of_shade(colour, clean, sheet, pattern.colour)
+        out_of_shade(colour, clean, sheet, pattern.fabric.colour)
         if pattern.garment.is_pressed
-        else lit_as_front(colour, clean, pattern.colour)
+        else lit_as_front(colour, clean, pattern.fabric.colour)
     )
     colour = uncreased(pattern, source, colour, clean, density)
     sleeve = Panel.cut(sheet, colour, cover, clean)
-    return evenly_lit(sleeve, pattern.colour, pattern.garment)
+    return evenly_lit(sleeve, pattern.fabric.colour, pattern.garment)

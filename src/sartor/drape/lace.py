@@ -17,8 +17,9 @@ from sartor.arrays import (
     smoothstep,
     strongest,
 )
+from sartor.drape.cutout import SHEET
 from sartor.drape.panel import Panel
-from sartor.drape.pattern import SHEET, Pattern
+from sartor.drape.pattern import Pattern
 
 # On a scale of 0 to 1.
 DARK_CLOTH, BACKDROP = 0.3, 0.96
@@ -46,10 +47,10 @@ def _open_work(colour: Array, cloth: Array, usual: Array, density: float) -> tup
 
 def has_lace(pattern: Pattern) -> bool:
     """It reaches the neckline or the shoulders, which a print on the chest does not."""
-    if not pattern.garment.is_pressed or pattern.lightness > DARK_CLOTH:
+    if not pattern.garment.is_pressed or pattern.fabric.lightness > DARK_CLOTH:
         return False
     density, cloth = SHEET.density, shrink(pattern.outside, 2)
-    net, through = _open_work(pattern.colour_at(SHEET.points, density), cloth, pattern.colour, density)
+    net, through = _open_work(pattern.colour_at(SHEET.points, density), cloth, pattern.fabric.colour, density)
     edge = ~shrink(cloth, EDGE * density) & (SHEET.y[:, None] < YOKE)
     net = connected_to(large_pieces(net, LEAST_AREA * density**2), edge)
     return 0 < net.sum() < MOST_LACE * cloth.sum() and TWO_LAYERS[0] < np.quantile(through[net], 0.95) < TWO_LAYERS[1]
@@ -58,7 +59,7 @@ def has_lace(pattern: Pattern) -> bool:
 def with_keyholes(panel: Panel, pattern: Pattern, skin: Array) -> Panel:
     """With `skin` in any small opening below the throat."""
     sheet, backdrop = panel.sheet, np.float32(BACKDROP)
-    if not pattern.garment.is_pressed or strongest(np.abs(pattern.colour - backdrop)) < 2 * DARK_CLOTH:
+    if not pattern.garment.is_pressed or strongest(np.abs(pattern.fabric.colour - backdrop)) < 2 * DARK_CLOTH:
         return panel
     box = np.s_[: sheet.row(THROAT[1]), np.abs(sheet.x) < 2 * THROAT[0]]
     colour, cloth = panel.colour[box], panel.cover[box] > 0.5

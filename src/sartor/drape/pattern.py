@@ -3,11 +3,11 @@
 from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
+from weakref import proxy
 
 import numpy as np
 from cachetools import LRUCache
 from scipy.ndimage import gaussian_filter1d, median_filter
-from scipy.spatial.distance import cdist
 
 from sartor.arrays import (
     Array,
@@ -15,15 +15,13 @@ from sartor.arrays import (
     convex,
     grow,
     large_pieces,
-    lightness,
-    local_mean,
     pick,
     row_ends,
     shrink,
-    strongest,
     unit,
 )
-from sartor.drape.cutout import Cutout, across_of
+from sartor.drape.cutout import SHEET, Cutout, across_of
+from sartor.drape.fabric import Fabric
 from sartor.drape.panel import Sheet
 from sartor.drape.sleeve_outline import SleeveOutline, traced_sleeve
 from sartor.drape.tubes import ARMPIT
@@ -33,7 +31,6 @@ from sartor.measure.scene import disc
 from sartor.perception.garment import Garment
 from sartor.skeleton import SIDE_SIGN, SIDES
 
-SHEET = Sheet.covering((-1.7, -0.55), (1.7, 2.7), 250)
 # The invisible wearer, in torso lengths.
 TIP_LEVEL = -0.055
 TIPS = 0.745  # across the shoulders
@@ -63,13 +60,7 @@ GUSSET = (0.15, 0.12)  # torso lengths from the middle, and how far a hem dips w
 BRIEFS = 0.12  # torso lengths: the height of a bodysuit's, at the side
 UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
 RIDGE_SLACK = 0.045  # torso lengths: cloth that comes this near the top of the shoulder goes over it
-INSET = 0.008  # torso lengths: a seam is taken this far inside the photo's outline, where no backdrop shows
 REMEMBERED_BLOCKS = 2
-ONE_COLOUR, COLOURS_TRIED, LEAST_GROUND = 0.15, 400, 0.3  # on a scale of 0 to 1, a count, and a share of the front
-SAME_CLOTH = 0.14  # on the same scale, between two mean colours
-OTHER_COLOUR, STRIPE_EDGE = 0.25, 0.1  # on the same scale: more than a shadow, and than its slope
-STRIPES = 2.5  # times the contrast that they have in one direction, they have in the other
-SIDES_FROM, PLAIN_SIDES, LEAST_PRINT = 0.38, 0.16, 0.015  # shares: of the width from the middle, and twice of the cloth
 
 
 def opened_neck(cloth: Array, sheet: Sheet) -> Array:
@@ -133,64 +124,9 @@ class Pattern(Cutout):
         highest = float(np.quantile(SHEET.y[cloth.argmax(0)], 0.1))
         return max(OFF_SHOULDER[1] - highest, 0) if highest > OFF_SHOULDER[0] else 0.0
 
-    def pixels_at(self, points: Array) -> Array:
-        """The photo's own, from 0 to 1."""
-        return pick(self.garment.picture, self._pixels(points)) / np.float32(255)
-
     @cached_property
-    def is_one_cloth(self) -> bool:
-        """Whether its sleeves are of the front's."""
-        sleeves, front = self._usual_colour("left_sleeve", "right_sleeve"), self._usual_colour("front")
-        return bool(np.abs(sleeves - front).max() < SAME_CLOTH)
-
-    def _usual_colour(self, *regions: str) -> Array:
-        """Of the part near the shoulders, blurred enough for stripes to count as one cloth."""
-        points = SHEET.points[SHEET.row(0) : SHEET.row(0.35) : 2, ::2]
-        inside = (self.chance_at(points, *regions) > 0.5) & (np.abs(points[..., 0]) > 0.15)
-        colours = local_mean(self.pixels_at(points), inside, 2.5)
-        return np.median(colours[inside], 0) if inside.any() else np.zeros(3)
-
-    @cached_property
-    def _front_pixels(self) -> Array:
-        return self.pixels_at(SHEET.points[self.front][::9])
-
-    @cached_property
-    def lightness(self) -> float:
-        return float(np.median(lightness(self._front_pixels)))
-
-    @cached_property
-    def colour(self) -> Array:
-        """That of the ground, which a large print would darken if it counted."""
-        pixels = self._front_pixels
-        sample = pixels[:: len(pixels) // COLOURS_TRIED + 1]
-        alike = cdist(sample, sample, "chebyshev") < ONE_COLOUR
-        commonest = alike[alike.sum(1).argmax()]
-        return np.median(sample[commonest] if commonest.mean() > LEAST_GROUND else pixels, 0)
-
-    def is_printed(self, colours: Array) -> Array:
-        return strongest(np.abs(colours - self.colour.astype(np.float32))) > OTHER_COLOUR
-
-    @cached_property
-    def has_plain_sides(self) -> bool:
-        """Stripes and flowers go on round the back. A picture or a slogan does not."""
-        y = np.linspace(self.armpit_level + 0.1, max(self.hem("left") + 0.9, self.armpit_level + 0.2), 60)
-        shares = np.linspace(0.04, 0.96, 60)
-        x = np.outer(self.edge("left", y), shares) + np.outer(self.edge("right", y), 1 - shares)
-        colours = self.pixels_at(np.dstack([x, np.broadcast_to(y[:, None], x.shape)]))
-        marked = self.is_printed(colours) | (strongest(np.abs(colours - np.roll(colours, 1, 1))) > STRIPE_EDGE)
-        return bool(marked[:, np.abs(shares - 0.5) > SIDES_FROM][:, 1:].mean() < PLAIN_SIDES)
-
-    @cached_property
-    def is_striped(self) -> bool:
-        inside, step = SHEET.points[shrink(self.front, 3 * INSET * SHEET.density)][::5], INSET / 2
-        across, down = (
-            np.square(self.pixels_at(inside + way) - self.pixels_at(inside - way)).sum() for way in step * np.eye(2)
-        )
-        return bool(max(across, down) > STRIPES * min(across, down))
-
-    @cached_property
-    def has_placed_print(self) -> bool:
-        return self.has_plain_sides and bool(self.is_printed(self._front_pixels).mean() > LEAST_PRINT)
+    def fabric(self) -> Fabric:
+        return Fabric(proxy(self))  # weakly, so that the photo is freed without a collector
 
     def _mask(self, *regions: str) -> Array:
         mask = blur(self.chance_at(SHEET.points, *regions), 0.7) > 0.5

@@ -118,7 +118,7 @@ class _Sewing:
         cloth = caught(self.cloth, hem_levels(front)[1], self.form) if free else self.cloth
         if self.styling.front_tuck is not None:
             cloth = gathered_in_front(cloth, self.skeleton, self.styling.front_tuck)
-        return Sewn((Piece(cloth, front),), sleeves, self.cuffs, self.pattern.has_placed_print)
+        return Sewn((Piece(cloth, front),), sleeves, self.cuffs, self.pattern.fabric.has_placed_print)
 
     def _hemmed(self, front: Panel, exact: bool) -> Panel:
         if self.styling.tucked:  # its own band goes out of sight

@@ -4,7 +4,9 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from sartor.arrays import Array, blur, folded, mix, shrink, smoothstep, strongest, weighted
-from sartor.drape.pattern import SAME_CLOTH, SHEET, Pattern
+from sartor.drape.cutout import SHEET
+from sartor.drape.fabric import SAME_CLOTH
+from sartor.drape.pattern import Pattern
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 # In torso lengths.
@@ -19,14 +21,14 @@ PRINT_WIDENING, FLOWER_WIDENING, STRIPE_WIDENING, PLAIN_WIDENING = 1.12, 1.23, 1
 
 def most_widening(pattern: Pattern) -> float:
     """A stretch shows on flowers and letters, and a mirror image on stripes."""
-    if pattern.has_plain_sides:
-        return PRINT_WIDENING if pattern.has_placed_print else PLAIN_WIDENING
-    return STRIPE_WIDENING if pattern.is_striped else FLOWER_WIDENING
+    if pattern.fabric.has_plain_sides:
+        return PRINT_WIDENING if pattern.fabric.has_placed_print else PLAIN_WIDENING
+    return STRIPE_WIDENING if pattern.fabric.is_striped else FLOWER_WIDENING
 
 
 def run_on(pattern: Pattern, x: Array, low: Array | float, high: Array) -> Array:
     """`x` brought between `low` and `high`. Stripes are folded back, and flowers start again as they do at a seam."""
-    if pattern.is_striped or pattern.has_plain_sides:
+    if pattern.fabric.is_striped or pattern.fabric.has_plain_sides:
         return folded(x, low, high)
     step = REPEAT * (high - low)
     return np.clip(x - step * (x > high) + step * (x < low), low, high)
@@ -39,15 +41,15 @@ def round_the_sides(pattern: Pattern, wanted: Array, density: float) -> tuple[Ar
     """
     x, y = np.moveaxis(wanted, -1, 0)
     left, right = (
-        pattern.edge(side, y) - SIDE_SIGN[side] * LIT_EDGE / (1 + pattern.has_placed_print) for side in SIDES
+        pattern.edge(side, y) - SIDE_SIGN[side] * LIT_EDGE / (1 + pattern.fabric.has_placed_print) for side in SIDES
     )
     beyond, below = np.maximum(right - x, x - left), y - pattern.armpit_level
     source = np.dstack([np.where((beyond > 0) & (below > 0), run_on(pattern, x, right, left), x), y]).astype(np.float32)
     colour = pattern.colour_at(source, density)
-    if not pattern.has_plain_sides:
+    if not pattern.fabric.has_plain_sides:
         return source, colour
     on_cloth = shrink(pattern.chance_at(source, "background") < 0.5, 4 * GRAIN * density)
-    printed = on_cloth & (strongest(np.abs(colour - pattern.colour.astype(np.float32))) > RIM_LIGHT)
+    printed = on_cloth & (strongest(np.abs(colour - pattern.fabric.colour.astype(np.float32))) > RIM_LIGHT)
     unprinted = blur(printed, 3 * GRAIN * density) < 0.02
     grain = weighted(colour - blur(colour, 2 * GRAIN * density), unprinted & on_cloth).clip(-COARSEST, COARSEST)
     ground = _side_colours(pattern)[SHEET.pixels(wanted)[..., 1].astype(int).clip(0, SHEET.shape[0] - 1)] + grain
@@ -64,5 +66,5 @@ def _side_colours(pattern: Pattern) -> Array:
     strips = np.array([pattern.edge(side, y) - SIDE_SIGN[side] * inward for side in SIDES])
     colours = np.median(pattern.pixels_at(np.stack(np.broadcast_arrays(strips, y), -1)), 2)
     left, right = median_filter(colours, (1, int(2 * LOWEST_BAND * SHEET.density), 1), mode="nearest")
-    is_band = (strongest(np.abs(left - right)) < SAME_CLOTH) & pattern.is_printed((left + right) / 2)
-    return np.where(is_band[:, None], (left + right) / 2, pattern.colour)
+    is_band = (strongest(np.abs(left - right)) < SAME_CLOTH) & pattern.fabric.is_printed((left + right) / 2)
+    return np.where(is_band[:, None], (left + right) / 2, pattern.fabric.colour)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from threading import Lock
 
 import numpy as np
 import torch
@@ -14,6 +15,8 @@ from sartor.perception.head import Head, HeadLayout, HeadOutput
 from sartor.perception.layouts import GARMENT, PERSON
 from sartor.perception.tuning import Tuning
 from sartor.weights import with_shipped_weights
+
+_LOADING = Lock()  # the first import of transformers fails now and then if two threads make it at once
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,8 @@ class Network:
         self.device, self._batcher = chosen_device(device), Batcher()
         precision = fast_precision(self.device)
         head_by_head = precision == torch.bfloat16 and not torch.cpu.get_capabilities().get("amx_bf16")
-        backbone = Backbone(head_by_head)
+        with _LOADING:
+            backbone = Backbone(head_by_head)
         tuned = with_shipped_weights(Tuning(backbone), "tuning").applied_to(backbone)
         self.backbones = {PERSON: tuned.to(self.device, precision), GARMENT: backbone.to(self.device, precision)}
         self.heads = {
