@@ -22,6 +22,7 @@ from sartor.drape.collars import THROAT, collar_pairs, round_the_neck, whole_col
 from sartor.drape.cutout import INSET, SHEET
 from sartor.drape.ironing import evenly_lit, lit_as_front, lit_as_middle, out_of_shade
 from sartor.drape.mending import (
+    dyed_straps,
     even_armholes,
     even_hem,
     even_neckline,
@@ -70,7 +71,8 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     source, colour = round_the_sides(pattern, source, density)
     chance = blur(pattern.chance_at(source, "front", "left_sleeve", "right_sleeve"), 0.002 * density)
     chance = chance if pattern.sleeves else even_armholes(chance, sheet, armpit)
-    cloth = large_pieces(whole_straps(chance > 0.5, sheet, tube), 0.05 * density**2)
+    cloth, straps = whole_straps(chance > 0.5, sheet, tube)
+    cloth = large_pieces(cloth, 0.05 * density**2)
     cloth |= ~large_pieces(~cloth, 0.02 * density**2) & (pattern.chance_at(source, "background") < 0.5)
     hem = np.interp(source[..., 0], SHEET.x, maximum_filter1d(pattern.bottom, 5))
     cloth &= (y < armpit) | (source[..., 1] < hem + 0.01)
@@ -98,6 +100,7 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     foreign |= grow(sleeves, SEAM_DOUBT * density) if pattern.folded else sleeves
     clean = clean_part(cloth & ~foreign, chance, density)
     colour = uncreased(pattern, source, unshadowed(pattern, source, colour, density), clean, density)
+    colour, clean = dyed_straps(colour, straps, straps & (chance > 0.5), density), clean | straps
     colour, clean = whole_collar(colour, clean, source, sheet, tube, pattern)
     colour = lit_as_middle(colour, clean, sheet) if pattern.garment.is_pressed else colour
     front = evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.fabric.colour, pattern.garment)
@@ -170,7 +173,7 @@ def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density:
     rise = (CAP_SAY * (outline.end[-1] - outline.end[0] - EVEN_CUFF)).clip(0, MOST_CAP_RISE) * (
         outline.length < CAP_LENGTH
     )
-    end = outline.length - rise * smoothstep(0.9, -0.1, inward) * pattern.garment.is_pressed
+    end = outline.length - rise * (1 - inward) * pattern.garment.is_pressed
     along = y + (cuff - end) * smoothstep(min(outline.length - 0.3, 0), end, y)
     # The print follows the sleeve's general line, not its wrinkles, and is not stretched where the sleeve hung edge on.
     widening = PLAIN_WIDENING if pattern.fabric.has_plain_sides else most_widening(pattern)

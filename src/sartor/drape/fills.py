@@ -10,11 +10,12 @@ from sartor.drape import underneath
 from sartor.drape.changing import Changing
 from sartor.drape.completing import completed
 from sartor.drape.foreground import always_in_front, staying
-from sartor.drape.joins import ArmJoin, arm_join, bounce, neck_join, toned_to_arms, toned_to_neck
+from sartor.drape.joins import ArmJoin, arm_join
 from sartor.drape.leg_join import leg_join
 from sartor.drape.light import Light
 from sartor.drape.neck import Neck, neck_of
 from sartor.drape.skin import painted_skin
+from sartor.drape.tone_joins import bounce, neck_join, toned_to_arms, toned_to_neck
 from sartor.skeleton import SIDES
 
 TINT_REACH = 0.06  # torso lengths: how far old clothes colour the hair

@@ -16,6 +16,7 @@ from sartor.skeleton import SIDES
 UNDER_CUFF = 0.07  # the arm is kept this far up inside the sleeve
 PAST_CUFF = 0.12  # only this far below its cuff can an arm pass before its own sleeve
 SHOULDER = 0.28  # along the arm: what a dropped neckline may bare
+INNER_SIDE = (-0.07, -0.03)  # outward: a cuff slants up from there
 SPECK = 0.005  # square torso lengths
 GIVES_WAY = ((0.25, 0.65, 0.8), (0, 0.08, 1))  # along the arm, and how far into the cloth the arm shows there
 ARM_ROOT = 0.06  # along the arm: above this, cloth lies over it
@@ -69,9 +70,8 @@ def bare_arms(wearer: Changing, layout: Layout, cuffs: dict[str, float], joins: 
             nearer |= (np.interp(limb.along, *GIVES_WAY) * torso > into_cloth) & (layout.piece == TORSO_PIECE)
             nearer |= grow(limb.skin, 3) & (limb.along > wearer.body.arm(side).wrist)  # nothing hid it before
         in_armpit = layout.depth - limb.depth > PAST_CUFF / 3 * torso
-        nearer &= limb.along > np.where(
-            (layout.piece == number) & ~in_armpit, cuff + PAST_CUFF, max(ARM_ROOT, cuff - CUFF_BOW)
-        )
+        on_trunk = np.maximum(ARM_ROOT, cuff - np.interp(limb.outward, INNER_SIDE, (CUFF_BOW, UNDER_CUFF)))
+        nearer &= limb.along > np.where(layout.piece == number, cuff + np.where(in_armpit, -CUFF_BOW, PAST_CUFF), on_trunk)
         shown = np.maximum(shown, arm * (bare | (limb.along < SHOULDER)))
         in_front = np.maximum(in_front, arm * bare * matte(nearer, 0.012 * torso) * joins[side].smooth)
         if 0 < cuff < wearer.body.arm(side).wrist - PAST_CUFF:

@@ -6,14 +6,15 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from scipy.spatial.transform import Rotation
 
-from sartor.arrays import Array, mix, pick, smoothstep, unit
+from sartor.arrays import Array, bump, mix, pick, smoothstep, unit
 from sartor.body.model import body_model
 from sartor.body.posed import Body
 from sartor.drape.cloth import Cloth, faired, grid_normals, hand_over, on_body, on_trunk, smoothed, with_folds
-from sartor.drape.folds import sagging, seed_of, sleeve_spare, torso_spare
+from sartor.drape.folds import SHORT_SLEEVE, sagging, seed_of, sleeve_spare, torso_spare
 from sartor.drape.leg_hanging import in_own_shade, round_legs
 from sartor.drape.pressing import pressed
 from sartor.drape.tubes import (
+    CAP_ROWS,
     ROW,
     SLEEVE_HALF_WIDTH,
     THICKNESS,
@@ -22,11 +23,18 @@ from sartor.drape.tubes import (
     Tube,
     hollow,
 )
+from sartor.skeleton import SIDE_SIGN
 
 FLARE = 0.3  # outward for each unit down
-WAIST_KEPT = (0.75, 2.2)  # of the curve that a garment's side has in its photo: if it hangs, and if it clings
+WAIST_KEPT = (0.5, 1.5)  # of the curve that a garment's side has in its photo: if it hangs, and if it clings
 SEEN_FROM_THE_SIDE = (0.2, 0.5)  # the share of an arm's length that shows
 TAUT = (-0.03, 0.28, 0.46)  # torso lengths along the arm: where a sleeve starts to be, eases off and ends
+HANGS, BY_THE_SIDE = (0.2, 0.7), (0.65, 0.97)  # the cosines to the vertical between which an upper arm comes to
+# Radians round the shoulder's joint: from straight up, to each side of that, and over which the corner is rounded.
+CORNER, CORNER_SPANS, BLUNT = 0.7, 0.62, 0.17
+BY_JOINT = (0.3, 0.18)  # torso lengths
+CUFF_SLANT, MOST_SLANT = 2.5, 0.22  # radians: for a unit of that lean, and at the most
+ARMPIT_EASED = (4, 1.5)  # rows and columns
 MOST_BRIDGED = 0.025  # torso lengths
 MOST_OVER_TROUSERS = 0.16  # torso lengths
 
@@ -78,7 +86,9 @@ def _outside(points: Array, tube: Tube, obstacle: Array, scale: float) -> Array:
     return points
 
 
-def hang_sleeve(body: Body, side: str, tube: Tube, pushed_to: float | None = None, softness: float = 1.0) -> Cloth:
+def hang_sleeve(
+    body: Body, side: str, tube: Tube, pushed_to: float | None = None, softness: float = 1.0, set_in: bool = True
+) -> Cloth:
     near_shoulder = np.linalg.norm(body.rest - body.arm(side).shoulder, axis=1) < 0.25
     weights, snap = body.bind(tube.close, (body_model().arm_share[side] > 0.5) | near_shoulder)
     # The seam stays with the torso and the cuff with the forearm, whatever the arm and the hand do.
@@ -96,13 +106,31 @@ def hang_sleeve(body: Body, side: str, tube: Tube, pushed_to: float | None = Non
     points = on_body(body, tube.points, smoothed(weights, 2.5, 1.5), smoothed(snap, 2, 1.5))
     points = mix(points, faired(points, 3), smoothstep(0.15, 0.3, tube.levels)[:, None, None])
     upper_arm = unit(body.marks[f"{side}_elbow"] - body.marks[f"{side}_shoulder"])
-    points = _squared(_taut(points, tube, upper_arm, body.scale), tube)
+    points = _squared(_taut(_eased_under_arm(points, tube), tube, upper_arm, body.scale), tube, SIDE_SIGN[side])
+    joint = body.marks[f"{side}_shoulder"][:2] + snap[:CAP_ROWS].mean((0, 1))
+    points = _cornered(points, joint, SIDE_SIGN[side], set_in * smoothstep(*BY_THE_SIDE, unit(upper_arm[:2])[1]), body.scale)
     return with_folds(
         points, tube, sleeve_spare(points[:, :-1] / body.scale, tube, pushed_to).times(softness), body, side
     )
 
 
-def _squared(points: Array, tube: Tube) -> Array:
+def _cornered(points: Array, joint: Array, sign: int, share: Array, scale: float) -> Array:
+    """A sleeve's seam is stiff, so its outline is two straight lines that meet there, where the shoulder is round."""
+    offsets = points[..., :2] - joint
+    off_corner = np.hypot(np.arctan2(sign * offsets[..., 0], -offsets[..., 1]) - CORNER, BLUNT)
+    growth = 1 / np.cos(np.maximum(CORNER_SPANS - off_corner, 0)) - 1
+    growth *= share * smoothstep(*BY_JOINT, np.linalg.norm(offsets, axis=-1) / scale)
+    return points + np.dstack([offsets * growth[..., None], np.zeros_like(growth)])
+
+
+def _eased_under_arm(points: Array, tube: Tube) -> Array:
+    """The cap's rings meet in the armpit, where they would cross and leave a ragged edge."""
+    rows, inward = np.arange(len(points))[:, None], -tube.places[..., 0] / SLEEVE_HALF_WIDTH
+    share = smoothstep(0, 0.7, inward) * bump(rows - CAP_ROWS - UNDERLAP_ROWS / 2, CAP_ROWS / 1.5)
+    return mix(points, smoothed(points, *ARMPIT_EASED), share)
+
+
+def _squared(points: Array, tube: Tube, sign: int) -> Array:
     """Lay each ring square to the arm as it is seen. Only the front is drawn, so a tilted cuff would have horns."""
     middles = points[:, :-1].mean(1)
     offsets = points - middles[:, None]
@@ -112,8 +140,17 @@ def _squared(points: Array, tube: Tube) -> Array:
     axes *= np.sign((axes * steps).sum())
     seen = unit(gaussian_filter1d(steps, 2, axis=0, mode="nearest"))
     share = smoothstep(*SEEN_FROM_THE_SIDE, np.linalg.norm(seen[:, :2], axis=1))
-    share = gaussian_filter1d(share, 4, mode="nearest") * smoothstep(0.1, 0.4, tube.levels)
+    share = gaussian_filter1d(share, 4, mode="nearest") * smoothstep(0.1, 0.32, tube.levels)
     turns = Rotation.from_rotvec(np.cross(axes, unit(axes * [1, 1, 0])) * share[:, None]).as_matrix()
+    # The cuff of a short sleeve is square to the cone that it makes, whose axis leans out from the arm's.
+    lean = (
+        sign
+        * (tube.points - tube.close)[-1, :-1, 0].mean()
+        / tube.levels[-1]
+        * smoothstep(*SHORT_SLEEVE, tube.levels[-1])
+    )
+    slant = -sign * np.clip(CUFF_SLANT * lean, 0, MOST_SLANT) * share
+    turns = Rotation.from_rotvec(np.outer(slant, [0, 0, 1])).as_matrix() @ turns
     middles[:, 2] = mix(middles[:, 2], gaussian_filter1d(middles[:, 2], 8, mode="nearest"), share)
     return middles[:, None] + offsets @ turns.transpose(0, 2, 1)
 
@@ -129,6 +166,6 @@ def _taut(points: Array, tube: Tube, upper_arm: Array, scale: float) -> Array:
     sunk = np.zeros(points.shape[:2])
     sunk[rows] = np.transpose([*map(hollow, (points[rows] * outward).sum(-1).T, places.T)])
     under_arm = smoothstep(-0.2, -0.7, tube.places[..., 0] / SLEEVE_HALF_WIDTH)
-    hanging = smoothstep(0.2, 0.7, unit(upper_arm[:2])[1])
+    hanging = smoothstep(*HANGS, unit(upper_arm[:2])[1])
     sunk = sunk.clip(max=MOST_BRIDGED * scale) * (1 - under_arm) * smoothstep(*TAUT[:0:-1], tube.levels)[:, None]
     return points + (smoothed(sunk, 2, 1) * hanging)[..., None] * outward

@@ -21,6 +21,8 @@ PRINT_CONTRAST = 0.06  # what is stronger than this is a print, not a wrinkle
 MOSTLY_PLAIN = 0.7  # of a sleeve
 SHADE_LENGTH, SHADE_CELLS = 0.04, 16  # a sleeve's shadow is read in cells this long, and this many across
 SIDE_CELL, MIDDLE, SIDES_LIFTED = 0.015, 0.2, 0.6  # two torso lengths, and a share of the sides' shade
+TOP_LIGHT = (-0.04, 0.12)  # log ratios: the most that it takes from a hem, and gives to a chest
+TOP_LIGHT_FADES = 0.07  # torso lengths. A yoke of a paler cloth keeps its edge
 DEEPEST_SHADE, BRIGHTEST = 1.2, 0.85  # a log ratio, and a quantile of a sleeve's colours
 
 
@@ -90,9 +92,9 @@ def out_of_shade(colour: Array, clean: Array, sheet: Sheet, usual: Array) -> Arr
 
 
 def lit_as_middle(colour: Array, clean: Array, sheet: Sheet) -> Array:
-    """A mannequin's sides turn from the light, and the wearer's will darken them again.
+    """A mannequin's chest faces the light and its sides turn from it, and the wearer's will do so again.
 
-    Each row is set against its own middle, so that bands and fades down the garment stay.
+    Each row is set against its own middle, so that bands and all but faint fades down the garment stay.
     """
     cells = tuple(max(round(side / sheet.density / SIDE_CELL), 1) for side in sheet.shape)
     logs, weights = np.log(resize(colour, cells).clip(0) + FLOOR), resize(clean.astype(np.float32), cells) > 0.9
@@ -108,6 +110,9 @@ def lit_as_middle(colour: Array, clean: Array, sheet: Sheet) -> Array:
     lack = (
         local_mean((rows[:, None] - logs).clip(0), ground, 1.5) * SIDES_LIFTED * blur(ground | ~weights, 0.7)[..., None]
     )
+    lit = gaussian_filter1d((rows - usual).clip(*TOP_LIGHT), TOP_LIGHT_FADES / SIDE_CELL, 0)
+    is_trim = (logs - usual).mean(-1) > 2 * TOP_LIGHT[1]
+    lack -= lit[:, None] * blur((ground & ~is_trim) | ~weights, 0.7)[..., None]
     return (colour + FLOOR) * resize(np.exp(lack).astype(np.float32), sheet.shape) - FLOOR
 
 

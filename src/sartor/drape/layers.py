@@ -11,6 +11,7 @@ from sartor.drape.changing import Changing
 from sartor.drape.fills import Fills
 from sartor.drape.foreground import Arms, bare_arms, firm
 from sartor.drape.render import TORSO_PIECE, Layout
+from sartor.drape.shoulder_line import shoulder_line
 from sartor.drape.stage import Stage
 from sartor.skeleton import SIDES
 
@@ -46,7 +47,8 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
     over = np.maximum(fills.in_front, arms.in_front)
     front = np.maximum(over, blur(behind_trunk | _past_arms(wearer, layout, arms), 0.7))
 
-    slivers = _slivers(wearer, fills, layout, arms)
+    is_sleeveless = wearer.change.top and not any(cuffs.values())
+    slivers = np.zeros(wearer.shape, bool) if is_sleeveless else _slivers(wearer, fills, layout, arms)
     gussets, collar = _gussets(wearer, layout, cuffs, arms), _back_of_collar(wearer, layout)
     unwanted = arms.sleeved | slivers | gussets | collar | _legs_inside(wearer, hems)
     kept = np.maximum(fills.in_front, np.maximum(firm(wearer.person.chance("skin")), fills.stays) * ~unwanted)
@@ -70,6 +72,11 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
     # Under a half-covered pixel of cloth, only the part that is in front is left to show.
     fill = mix(fill, untinted, kept / np.maximum(1 - cloth * (1 - front), kept + 1e-3))
     erased = np.maximum(erased, fills.on_arms * solid)
+    if is_sleeveless:
+        painted = (arms.shown > 0.5) | (wearer.trunk.covered & (wearer.paintable > 0.5) & fills.traces)
+        bumps, dents = shoulder_line(wearer, painted | (wearer.person.regions["skin"] & ~unwanted), layout.covered)
+        fill = mix(mix(mix(picture, fill, np.minimum(4 * erased, 1)), fills.skin, dents), fills.background, bumps)
+        erased, front = np.maximum.reduce([erased, bumps, dents]), np.maximum(front, bumps)
     on_cloth = shadows.on_cloth(wearer, stage.light, layout, over)
     return Layers(
         fill,

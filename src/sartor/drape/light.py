@@ -13,7 +13,7 @@ USUAL_SLOPE = np.array([0.0, -0.2])  # brightness for a unit of the normal's x a
 SLOPE_PRIOR = 0.06  # the weight of the usual light against what the skin shows
 # Two hardnesses; and at each, how much darker cloth is where it turns from the camera, and the share of the slope from
 # above that it shows. A studio lights from the front.
-HARDNESSES, TURN_AWAY, FROM_ABOVE = (1.0, 1.7), (0.2, 0.39), (0.65, 1.0)
+HARDNESSES, TURN_AWAY, FROM_ABOVE = (1.0, 1.7), (0.2, 0.39), (0.3, 1.0)
 KEY_ASIDE, KEY_ABOVE = 0.13, 0.04  # how far the key light, which folds catch, lies beyond the mean of all light
 FROM_SKY, FROM_SIDES, FROM_FRONT = 0.2, 0.35, 0.18  # the last keeps the cloth as bright on the whole
 NEAR_SIDE, FAR_SIDE, DARKEST_FOLD = 0.55, 2.0, 0.35

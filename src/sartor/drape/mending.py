@@ -6,13 +6,14 @@ from itertools import product
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
-from sartor.arrays import Array, blur, connected_to, distance_to, grow, mix, row_ends, shrink, strongest
+from sartor.arrays import Array, blur, connected_to, distance_to, grow, lightness, mix, row_ends, shrink, strongest
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.tubes import NECK_BASE, Tube, ridge_level
 
 # In torso lengths.
 NOTCH = 0.04  # a shallower dent in a neckline is a fault of the cut-out
 STRAP = (0.012, 0.03)  # the width of the thinnest that is drawn, and of the widest that is mended
+STRAP_FOOT = 0.016  # over which the cloth that it is sewn to is rounded
 STRAP_REACH = 0.1  # from the top of the shoulder: cloth that ends lower is strapless
 ROUND_NECK = (-0.16, 0.04)  # the levels between which a neckline is taken to be round
 SHALLOWEST_V, SLIT_OFF_MIDDLE = 0.14, 0.015  # below its ends, and across
@@ -29,9 +30,9 @@ NECKLINES = ((1.0, 0.0), (1.3, 0.0), (1.6, 0.0), (2.0, 0.0), (3.0, 0.0), (2.0, 0
 ISLAND_SAY = 0.35  # of cloth that stands up into a neckline, which is mostly the inside of the back
 
 
-def whole_straps(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
-    """A thin strap comes out broken, or doubled by its own back. It is drawn again as one line."""
-    width, y = STRAP[1] * sheet.density, sheet.y[:, None]
+def whole_straps(cloth: Array, sheet: Sheet, tube: Tube) -> tuple[Array, Array]:
+    """With its thin straps, which come out broken or doubled by their backs, drawn as single lines; and those."""
+    width, y, straps = STRAP[1] * sheet.density, sheet.y[:, None], np.zeros_like(cloth)
     body = grow(shrink(cloth, width / 2), width / 2 + 2)
     for sign in (1, -1):
         side = (sign * sheet.x > 0.08) & (sign * sheet.x < tube.edge(0.0))
@@ -47,10 +48,20 @@ def whole_straps(cloth: Array, sheet: Sheet, tube: Tube) -> Array:
         foot, top = sheet.x[(body & side)[wide[0]]].mean(), np.median(sheet.x[columns[rows < np.median(rows)]])
         line = np.interp(y, [sheet.y[rows.min()], sheet.y[wide[0]]], [top, foot])
         half = np.clip(np.median(np.bincount(rows)[np.unique(rows)]) / sheet.density, *STRAP) / 2
-        strap = (np.abs(sheet.x - line) < half) & (y < sheet.y[wide[0]] + 0.02) & (y > NECK_BASE)
-        doubled = side & ~body & (y < sheet.y[wide[0]] + STRAP_REACH)
-        cloth = cloth & ~(above | doubled) | strap
-    return cloth
+        strap = (np.abs(sheet.x - line) < half) & (y < sheet.y[wide[0]] + STRAP_REACH / 2) & (y > NECK_BASE)
+        by_foot = side & (y < sheet.y[wide[0]] + STRAP_REACH)
+        front = np.where(by_foot, blur(body & ~above, STRAP_FOOT * sheet.density) > 0.5, cloth)
+        cloth, straps = front & (cloth | by_foot) | strap, straps | (strap & ~shrink(front, width / 3))
+    return cloth, straps
+
+
+def dyed_straps(colour: Array, straps: Array, seen: Array, density: float) -> Array:
+    """The backdrop shows in a thin strap and beside its foot. Both take the colour that was `seen` on it."""
+    if not seen.any():
+        return colour
+    own = np.median(colour[seen], 0)
+    paler = grow(straps, STRAP[1] * density) & (lightness(colour - own) > OTHER_CLOTH)
+    return mix(colour, own, blur(grow(straps | paler, 2), 1))
 
 
 def even_armholes(chance: Array, sheet: Sheet, armpit: float) -> Array:

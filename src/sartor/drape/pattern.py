@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
-from weakref import proxy
 
 import numpy as np
 from cachetools import LRUCache
@@ -21,7 +20,7 @@ from sartor.arrays import (
     unit,
 )
 from sartor.drape.cutout import SHEET, Cutout, across_of
-from sartor.drape.fabric import Fabric
+from sartor.drape.fabric import Fabric, fabric_of
 from sartor.drape.panel import Sheet
 from sartor.drape.sleeve_outline import SleeveOutline, traced_sleeve
 from sartor.drape.tubes import ARMPIT
@@ -40,6 +39,7 @@ HIP = 0.19  # from the middle
 ARM = 1.11  # a mannequin draws a sleeve out
 LEAST_COAT_SLEEVE, SLEEVES_SAY = 0.5, 0.5  # and their share in its scale
 FLAT_BODY, FLAT_SLEEVE = 0.88, 0.72  # a tube that lies flat is wider than it is when worn
+OFF_MANNEQUIN = ((0.35, 0.9), (1.0, 0.9))  # levels, and the share of its width that a top keeps without those hips
 NECK_LEVEL = -0.15
 COLLAR_LEVEL, MOST_LIFT = -0.225, 0.09  # the top of a collar that is worn, and how much lower it may lie in a photo
 LOWEST_NECKLINE = 0.2  # straps that would let it hang lower are shortened
@@ -126,7 +126,7 @@ class Pattern(Cutout):
 
     @cached_property
     def fabric(self) -> Fabric:
-        return Fabric(proxy(self))  # weakly, so that the photo is freed without a collector
+        return fabric_of(self)
 
     def _mask(self, *regions: str) -> Array:
         mask = blur(self.chance_at(SHEET.points, *regions), 0.7) > 0.5
@@ -200,6 +200,8 @@ class Pattern(Cutout):
             )
             slope = max(widths[corner] - widths[max(corner - run, 0)], 0) / run
             widths = widths + slope * np.maximum(np.arange(len(widths)) - corner, 0) * (SHEET.y[corner] > 1)
+        elif self.garment.is_pressed:
+            widths = widths * np.interp(SHEET.y, *OFF_MANNEQUIN)
         return SHEET.y, widths * (FLAT_BODY if self.garment.lies_flat else 1)
 
     def sleeve_widths(self, outline: SleeveOutline) -> Array:

@@ -1,7 +1,7 @@
 """The cloth round the sides of a front, which its photo does not show. Stretched to reach there, a print would bend."""
 
 import numpy as np
-from scipy.ndimage import median_filter
+from scipy.ndimage import gaussian_filter1d, median_filter
 
 from sartor.arrays import Array, blur, folded, mix, shrink, smoothstep, strongest, weighted
 from sartor.drape.cutout import SHEET
@@ -15,6 +15,8 @@ STRIP, LOWEST_BAND = 0.03, 0.05  # the width that gives a side's colour, and the
 GRAIN, FADES_IN = 0.003, 0.07  # and how far the ground does
 RIM_LIGHT = 0.42  # on a scale of 0 to 1: the most that a side is lit by, where more is a print
 COARSEST = 0.05  # the same, of a weave's contrast
+WEAVE = 2.0  # times its median
+OUTER_PART = (0.05, 0.25)  # of the cloth's width
 REPEAT = 0.75  # of the cloth's width
 PRINT_WIDENING, FLOWER_WIDENING, STRIPE_WIDENING, PLAIN_WIDENING = 1.12, 1.23, 1.4, 1.6  # at the most
 
@@ -51,7 +53,10 @@ def round_the_sides(pattern: Pattern, wanted: Array, density: float) -> tuple[Ar
     on_cloth = shrink(pattern.chance_at(source, "background") < 0.5, 4 * GRAIN * density)
     printed = on_cloth & (strongest(np.abs(colour - pattern.fabric.colour.astype(np.float32))) > RIM_LIGHT)
     unprinted = blur(printed, 3 * GRAIN * density) < 0.02
-    grain = weighted(colour - blur(colour, 2 * GRAIN * density), unprinted & on_cloth).clip(-COARSEST, COARSEST)
+    grain = weighted(colour - blur(colour, 2 * GRAIN * density), unprinted & on_cloth)
+    # Anything stronger than the weave is a crease, which would show beside its mirror image.
+    weave = min(WEAVE * float(np.median(np.abs(grain[::3, ::3][on_cloth[::3, ::3]]))), COARSEST)
+    grain = grain.clip(-weave, weave)
     ground = _side_colours(pattern)[SHEET.pixels(wanted)[..., 1].astype(int).clip(0, SHEET.shape[0] - 1)] + grain
     share = smoothstep(np.where(unprinted, -0.8 * FADES_IN, -GRAIN), 0, beyond) * smoothstep(
         np.where(unprinted, -FADES_IN, -GRAIN), 0, below
@@ -67,4 +72,13 @@ def _side_colours(pattern: Pattern) -> Array:
     colours = np.median(pattern.pixels_at(np.stack(np.broadcast_arrays(strips, y), -1)), 2)
     left, right = median_filter(colours, (1, int(2 * LOWEST_BAND * SHEET.density), 1), mode="nearest")
     is_band = (strongest(np.abs(left - right)) < SAME_CLOTH) & pattern.fabric.is_printed((left + right) / 2)
-    return np.where(is_band[:, None], (left + right) / 2, pattern.fabric.colour)
+    return np.where(is_band[:, None], (left + right) / 2, _ground(pattern, y))
+
+
+def _ground(pattern: Pattern, y: Array) -> Array:
+    """Its colour at each of the levels `y`, toward the sides. A mannequin is lit unevenly, and velvet more so."""
+    shares = np.r_[np.linspace(*OUTER_PART, 12), 1 - np.linspace(*OUTER_PART, 12)]
+    x = mix(pattern.edge("left", y), pattern.edge("right", y), shares[None])
+    colours = pattern.pixels_at(np.stack(np.broadcast_arrays(x, y), -1))
+    colours[pattern.fabric.is_printed(colours)] = pattern.fabric.colour
+    return gaussian_filter1d(np.median(colours, 1), FADES_IN * SHEET.density, 0)

@@ -35,13 +35,13 @@ COLLAR_SWELLS = {  # levels, and how far it stands off the neck at each
     "collar": ((-0.27, -0.23, -0.2, -0.15), (0.004, 0.028, 0.046, 0.0)),
     "hood": ((-0.35, -0.31, -0.25, -0.19, -0.13), (0.0, 0.07, 0.115, 0.11, 0.0)),
 }
-SET_IN = (0.003, 0.007)  # outward and up, at the tip of the shoulder
+SET_IN = (0.003, 0.006)  # outward and up, at the tip of the shoulder
 UPPER_ARM = 0.1  # its usual radius
-FITTED_WAIST = (0.012, 0.024)
+FITTED_WAIST = (0.018, 0.038)  # a mannequin gives even a plain tee some
 FREE_GAP = 0.045  # cloth this far from the skin hangs free
 MOST_STAND_OFF = 0.1  # cloth that is wider still falls in folds
 
-CUFF_BOW = 0.02  # a cuff is seen a little from above, and so is curved
+CUFF_BOW = 0.008  # a cuff is seen a little from above, and so is curved
 
 TORSO_COLUMNS, SLEEVE_COLUMNS, CAP_ROWS = 128, 48, 18
 UNDERLAP_ROWS = 4  # a sleeve runs on under the torso's cloth, so that no crack opens at the seam
@@ -319,7 +319,7 @@ def seam_lead(places: Array) -> Array:
     across, along = np.moveaxis(places, -1, 0)
     end = min(0.36, along[-1].mean() - 0.08)  # a short sleeve's hem shows whole
     # The underside of the cap stays in the armpit, behind an arm that reaches across.
-    on_cap = smoothstep(UNDERLAP_ROWS + CAP_ROWS + 1, UNDERLAP_ROWS + CAP_ROWS - 3, np.arange(len(places)))[:, None]
+    on_cap = smoothstep(UNDERLAP_ROWS + CAP_ROWS + 6, UNDERLAP_ROWS + CAP_ROWS - 10, np.arange(len(places)))[:, None]
     inner = smoothstep(-0.2, -0.9, across / SLEEVE_HALF_WIDTH)
     lead = SEAM_LEAD * (1 - 3 * inner * smoothstep(end, end - 0.14, along) - 4 * inner**3 * on_cap)
     lead[:UNDERLAP_ROWS] = -3 * SEAM_LEAD
