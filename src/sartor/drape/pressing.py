@@ -4,6 +4,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 
 from sartor.arrays import Array, bump, pick, smoothstep
+from sartor.drape.pockets import is_behind_hip
 from sartor.drape.stance import Stance
 from sartor.drape.tubes import THICKNESS, Tube
 from sartor.drape.wearer import Wearer
@@ -17,16 +18,17 @@ UNDER_BUST = (0.25, 0.5)  # levels
 OF_HAND = 0.4  # the share of one in front that the cloth's edge passes behind
 
 
-def presses(wearer: Wearer) -> tuple[Array, ...]:
-    """The pixels that the cloth's edge is held to."""
+def presses(wearer: Wearer, sides: list[str]) -> tuple[Array, ...]:
+    """The pixels that the cloth's edge is held to by the hands on these `sides`."""
     skeleton, pixels = wearer.person.skeleton, []
-    for side, sign in SIDE_SIGN.items():
-        stance, hand = wearer.stances[side], wearer.real_hands[side]
+    for side in sides:
+        sign, stance, hand = SIDE_SIGN[side], wearer.stances[side], wearer.real_hands[side]
         (out, _), (across, down) = skeleton.locate(skeleton.along_arm(side, np.array([0.5, 1])))
         touches = pick(wearer.stand_off, skeleton[f"{side}_hand"]) < TOUCHES and HIPS[0] < down < HIPS[1]
         leans = sign * (out - across) > AKIMBO or stance is not Stance.NEAR
-        if touches and leans and len(hand) and sign * skeleton.locate(hand.mean(0))[0] > AT_HIP:
-            share = OF_HAND * (stance not in (Stance.FAR, Stance.BEHIND))
+        is_behind = is_behind_hip(wearer, side)
+        if is_behind or (touches and leans and len(hand) and sign * skeleton.locate(hand.mean(0))[0] > AT_HIP):
+            share = OF_HAND * (stance not in (Stance.FAR, Stance.BEHIND) and not is_behind)
             pixels.append(np.array([sign * np.quantile(sign * hand[:, 0], share), hand[:, 1].mean()]))
     return tuple(pixels)
 

@@ -10,6 +10,7 @@ from sartor.drape.pockets import pocket_mouths
 from sartor.drape.pressing import presses
 from sartor.drape.skin_tone import usual_tone
 from sartor.drape.wearer import Wearer
+from sartor.skeleton import SIDES
 
 REMEMBERED = 3  # as many as there are categories
 
@@ -17,7 +18,9 @@ REMEMBERED = 3  # as many as there are categories
 class Stage:
     def __init__(self, wearer: Changing) -> None:
         self.wearer, self.light = wearer, estimate_light(wearer)
-        pockets, held = ((), ()) if wearer.change.hides_pockets else (pocket_mouths(wearer).values(), presses(wearer))
+        mouths = pocket_mouths(wearer)
+        pockets = () if wearer.change.hides_pockets else mouths.values()
+        held = presses(wearer, [side for side in SIDES if pockets or side not in mouths])
         self.form = Form(wearer.body, wearer.person.skeleton, wearer.hips, tuple(pockets), usual_tone(wearer), held)
         self._fills: Fills | None = None
 
