@@ -2,18 +2,23 @@
 
 import numpy as np
 
-from sartor.arrays import in_frame, pick
+from sartor.arrays import grow, in_frame, large_pieces, pick
 from sartor.drape.bottom_pattern import BottomPattern
 from sartor.drape.pattern import Pattern
+from sartor.drape.stance import Stance
+from sartor.drape.wearer import Wearer
 from sartor.errors import SartorError
 from sartor.measure.scene import disc
 from sartor.perception.person import Person
+from sartor.skeleton import SIDES
 
 MOST_LEAN = 50  # degrees from upright
 LEAST_SHOWN = 0.55  # torso lengths below the shoulders
 LEAST_LEG = 1.15  # the same, for a bottom
 TORSO_PER_SHOULDERS = 1.45
-SIDE_ON = 0.05  # torso lengths from the middle to a shoulder, within which a person is seen from the side
+SIDE_ON = 0.14  # torso lengths from the middle to a shoulder, within which a person is seen from the side
+MOST_MISS, OFF_ARM = 0.3, 0.07  # torso lengths: from a joint to the fitted one, and from skin to the fitted body
+LEAST_HAND, HAND_LEVELS = 0.02, (-0.6, 0.5)  # square torso lengths, and where a raised one is looked for
 # Ordinary garment photos score 0.6 to 1; trees and animals about 0.3.
 LEAST_CONFIDENCE = 0.45
 
@@ -30,6 +35,19 @@ def check_person(name: str, person: Person) -> None:
     back_of_head = in_frame(person.picture.shape, face).all() and pick(person.regions["hair"], face).mean() > 0.9
     if back_of_head or skeleton.locate(skeleton["left_shoulder"])[0] < SIDE_ON:
         raise SartorError(f"{name} shows the person from behind or edge on; use a photo in which they face the camera.")
+
+
+def check_arms(name: str, wearer: Wearer) -> None:
+    """New sleeves follow the fitted arms, and would leave a real one in pieces if it lay elsewhere."""
+    skeleton, torso = wearer.person.skeleton, wearer.torso
+    joints = [
+        f"{side}_{joint}" for side in SIDES if wearer.stances[side] is not Stance.BEHIND for joint in ("elbow", "wrist")
+    ]
+    misses = [np.linalg.norm(wearer.body.marks[joint][:2] - skeleton[joint]) for joint in joints]
+    loose = wearer.person.regions["skin"] & ~grow(wearer.whole.covered, OFF_ARM * torso)
+    loose &= (wearer.down > HAND_LEVELS[0]) & (wearer.down < HAND_LEVELS[1])
+    if max(misses, default=0) > MOST_MISS * torso or large_pieces(loose, LEAST_HAND * torso**2).any():
+        raise SartorError(f"Could not follow an arm in {name}; use a photo with the hands below the shoulders.")
 
 
 def check_legs(name: str, person: Person) -> None:

@@ -36,7 +36,7 @@ from sartor.sampling import MOST_SAMPLES, Sampling
 from sartor.sizes import Build, Size, SizeReport
 from sartor.sizes.size import check_size
 from sartor.sizes.tape import Tape
-from sartor.suitability import check_garment, check_legs, check_person
+from sartor.suitability import check_arms, check_garment, check_legs, check_person
 
 ENGINES = ("drape", "diffusion")
 REMEMBERED = 4  # photos, for each kind of work done on them
@@ -145,14 +145,17 @@ class Tailor:
             strict=True,
         )
         plans, change = planned(wishes, wearer)
-        if not change.top:
+        stage = stages.making(change)
+        if change.top:
+            check_arms(photo.name, stage.wearer)
+        else:
             check_legs(photo.name, wearer.person)
         if self._diffusion and change.bottom:
             raise SartorError(
                 f"The diffusion engine fits tops, and {products[0].name} shows a {patterns[0].kind.category}; "
                 "pass --engine drape."
             )
-        draped = drape(photo.pixels, stages.making(change), plans)
+        draped = drape(photo.pixels, stage, plans)
 
         pictures: Iterable[tuple[Array, Array]] = [(draped.pixels, draped.mask)]
         if self._diffusion:

@@ -28,6 +28,7 @@ LEVEL_FOREARM, HANGING_FOREARM = 0.3, 0.3  # down, between its ends
 AT_THE_SIDE, SET_BACK = 0.15, 0.15  # of a wrist: across, and behind the shoulders
 # The left arm, in shoulder widths across and torso lengths down, and its depth as the head would give it.
 BEHIND_THE_BACK = {"elbow": (0.62, 0.55, 0.5), "wrist": (0.36, 1.05, 0.9), "hand": (0.2, 1.15, 0.9)}
+BEHIND_THE_HEAD = {"wrist": (0.25, -0.62), "hand": (0.1, -0.65)}  # in torso lengths
 LOWER_ELBOW = 0.07  # torso lengths: the one that is under the other's hand is read at that hand
 SLEEVED_ELBOW = 0.085  # its radius
 UNDER_FOREARM = (0.18, 0.04)  # of the way from the far elbow to the near one, and torso lengths down
@@ -219,6 +220,8 @@ def _behind(person: Person, side: str) -> Guesses:
     }
     seen = (*skeleton.locate(skeleton[elbow]) * [sign, 1], person.depths[elbow])
     across, down, depth = seen if person.confidence[elbow] >= SURE else places[elbow]
+    if down < 0:  # from a raised elbow, the hand is behind the head
+        return {f"{side}_{joint}": (skeleton.at(sign * x, y), depth) for joint, (x, y) in BEHIND_THE_HEAD.items()}
     outward = np.arange(0, WIDEST_ELBOW, 0.01)
     figure = ~pick(person.regions["background"], skeleton.at(sign * outward, down))
     places[elbow] = max(across, outward[figure].max(initial=0) - ELBOW_RADIUS), down, depth

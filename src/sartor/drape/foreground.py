@@ -71,7 +71,9 @@ def bare_arms(wearer: Changing, layout: Layout, cuffs: dict[str, float], joins: 
             nearer |= grow(limb.skin, 3) & (limb.along > wearer.body.arm(side).wrist)  # nothing hid it before
         in_armpit = layout.depth - limb.depth > PAST_CUFF / 3 * torso
         on_trunk = np.maximum(ARM_ROOT, cuff - np.interp(limb.outward, INNER_SIDE, (CUFF_BOW, UNDER_CUFF)))
-        nearer &= limb.along > np.where(layout.piece == number, cuff + np.where(in_armpit, -CUFF_BOW, PAST_CUFF), on_trunk)
+        nearer &= limb.along > np.where(
+            layout.piece == number, cuff + np.where(in_armpit, -CUFF_BOW, PAST_CUFF), on_trunk
+        )
         shown = np.maximum(shown, arm * (bare | (limb.along < SHOULDER)))
         in_front = np.maximum(in_front, arm * bare * matte(nearer, 0.012 * torso) * joins[side].smooth)
         if 0 < cuff < wearer.body.arm(side).wrist - PAST_CUFF:

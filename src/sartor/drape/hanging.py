@@ -108,7 +108,9 @@ def hang_sleeve(
     upper_arm = unit(body.marks[f"{side}_elbow"] - body.marks[f"{side}_shoulder"])
     points = _squared(_taut(_eased_under_arm(points, tube), tube, upper_arm, body.scale), tube, SIDE_SIGN[side])
     joint = body.marks[f"{side}_shoulder"][:2] + snap[:CAP_ROWS].mean((0, 1))
-    points = _cornered(points, joint, SIDE_SIGN[side], set_in * smoothstep(*BY_THE_SIDE, unit(upper_arm[:2])[1]), body.scale)
+    points = _cornered(
+        points, joint, SIDE_SIGN[side], set_in * smoothstep(*BY_THE_SIDE, unit(upper_arm[:2])[1]), body.scale
+    )
     return with_folds(
         points, tube, sleeve_spare(points[:, :-1] / body.scale, tube, pushed_to).times(softness), body, side
     )
