@@ -15,7 +15,7 @@ from sartor.skeleton import SIDES
 SPACING = 0.025  # torso lengths between matched points
 PROBE = np.arange(-0.14, 0.14, 0.004)  # torso lengths along the outward normal
 # Torso lengths between the skin and the outside of a close garment: at the side, and on top of a shoulder.
-CLOTH_GAP = np.array([0.011, 0.007])
+CLOTH_GAP = np.array([0.011, 0.01])
 PADDING = np.array([0.1, 1.1])  # added to each, for a unit of the clothes' bulk
 MOST_BULK, BELOW_SHOULDER, FEWEST_MATCHES = 0.03, 0.15, 12  # torso lengths, a level, and a count
 STANDS_OFF = (0.025, 0.065)  # torso lengths

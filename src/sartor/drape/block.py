@@ -136,5 +136,5 @@ class Block:
             tube = bunched(tube, length)
         pushed_to = length if styling.pushed_up else None
         worn = gripping(tube, 1.5 * SHOULDER_RADIUS) if off_shoulder else squared_off(tube, self.body, self._neck)
-        cloth = hang_sleeve(self.body, side, worn, pushed_to, self.pattern.kind.softness, not off_shoulder)
+        cloth = hang_sleeve(self.body, side, worn, pushed_to, self.pattern.kind.softness)
         return cloth, panel, resting_points(tube, panel)

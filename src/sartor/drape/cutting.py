@@ -33,7 +33,7 @@ from sartor.drape.mending import (
 )
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import RIDGE_SLACK, Pattern, opened_neck
-from sartor.drape.sides import LIT_EDGE, PLAIN_WIDENING, most_widening, round_the_sides, run_on
+from sartor.drape.sides import LIT_EDGE, STRIPE_WIDENING, most_widening, round_the_sides, run_on
 from sartor.drape.sleeve_outline import SleeveOutline
 from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube, ridge_level
 from sartor.skeleton import SIDE_SIGN, SIDES
@@ -176,7 +176,7 @@ def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density:
     end = outline.length - rise * (1 - inward) * pattern.garment.is_pressed
     along = y + (cuff - end) * smoothstep(min(outline.length - 0.3, 0), end, y)
     # The print follows the sleeve's general line, not its wrinkles, and is not stretched where the sleeve hung edge on.
-    widening = PLAIN_WIDENING if pattern.fabric.has_plain_sides else most_widening(pattern)
+    widening = STRIPE_WIDENING if pattern.fabric.has_plain_sides else most_widening(pattern)
     shows, least = SLEEVE_SHOWS * outline.width, np.interp(outline.along, *NARROWEST_SLEEVE) / widening
     outer, shows, width = (
         np.interp(along, outline.along, gaussian_filter1d(edge, steady * SHEET.density))

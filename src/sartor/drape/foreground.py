@@ -17,6 +17,7 @@ UNDER_CUFF = 0.07  # the arm is kept this far up inside the sleeve
 PAST_CUFF = 0.12  # only this far below its cuff can an arm pass before its own sleeve
 SHOULDER = 0.28  # along the arm: what a dropped neckline may bare
 INNER_SIDE = (-0.07, -0.03)  # outward: a cuff slants up from there
+TAPERS = 1.5  # how far from the cloth it may be, for each unit past the cuff
 SPECK = 0.005  # square torso lengths
 GIVES_WAY = ((0.25, 0.65, 0.8), (0, 0.08, 1))  # along the arm, and how far into the cloth the arm shows there
 ARM_ROOT = 0.06  # along the arm: above this, cloth lies over it
@@ -63,6 +64,10 @@ def bare_arms(wearer: Changing, layout: Layout, cuffs: dict[str, float], joins: 
         limb, cuff = wearer.limbs[side], cuffs[side] or -1.0
         bare, real = limb.along > cuff - UNDER_CUFF, grow(limb.skin & ~joins[side].scraps, 2) & ~(skin & ~limb.skin)
         painted = joins[side].painted
+        if cuff > wearer.body.arm(side).elbow:  # a painted wrist is no wider than the cuff that it comes out of
+            painted = painted * smoothstep(
+                2, 0, distance_to(layout.covered) - np.maximum(limb.along - cuff + CUFF_BOW, 0) * TAPERS * torso
+            )
         arm = np.maximum(firm(wearer.person.chance("skin")) * real * (1 - joins[side].over), painted)
         nearer = limb.depth < layout.depth
         if wearer.stances[side] not in (Stance.BEHIND, Stance.FAR):

@@ -29,10 +29,6 @@ FLARE = 0.3  # outward for each unit down
 WAIST_KEPT = (0.5, 1.5)  # of the curve that a garment's side has in its photo: if it hangs, and if it clings
 SEEN_FROM_THE_SIDE = (0.2, 0.5)  # the share of an arm's length that shows
 TAUT = (-0.03, 0.28, 0.46)  # torso lengths along the arm: where a sleeve starts to be, eases off and ends
-HANGS, BY_THE_SIDE = (0.2, 0.7), (0.65, 0.97)  # the cosines to the vertical between which an upper arm comes to
-# Radians round the shoulder's joint: from straight up, to each side of that, and over which the corner is rounded.
-CORNER, CORNER_SPANS, BLUNT = 0.7, 0.62, 0.17
-BY_JOINT = (0.3, 0.18)  # torso lengths
 CUFF_SLANT, MOST_SLANT = 2.5, 0.22  # radians: for a unit of that lean, and at the most
 ARMPIT_EASED = (4, 1.5)  # rows and columns
 MOST_BRIDGED = 0.025  # torso lengths
@@ -86,9 +82,7 @@ def _outside(points: Array, tube: Tube, obstacle: Array, scale: float) -> Array:
     return points
 
 
-def hang_sleeve(
-    body: Body, side: str, tube: Tube, pushed_to: float | None = None, softness: float = 1.0, set_in: bool = True
-) -> Cloth:
+def hang_sleeve(body: Body, side: str, tube: Tube, pushed_to: float | None = None, softness: float = 1.0) -> Cloth:
     near_shoulder = np.linalg.norm(body.rest - body.arm(side).shoulder, axis=1) < 0.25
     weights, snap = body.bind(tube.close, (body_model().arm_share[side] > 0.5) | near_shoulder)
     # The seam stays with the torso and the cuff with the forearm, whatever the arm and the hand do.
@@ -107,22 +101,9 @@ def hang_sleeve(
     points = mix(points, faired(points, 3), smoothstep(0.15, 0.3, tube.levels)[:, None, None])
     upper_arm = unit(body.marks[f"{side}_elbow"] - body.marks[f"{side}_shoulder"])
     points = _squared(_taut(_eased_under_arm(points, tube), tube, upper_arm, body.scale), tube, SIDE_SIGN[side])
-    joint = body.marks[f"{side}_shoulder"][:2] + snap[:CAP_ROWS].mean((0, 1))
-    points = _cornered(
-        points, joint, SIDE_SIGN[side], set_in * smoothstep(*BY_THE_SIDE, unit(upper_arm[:2])[1]), body.scale
-    )
     return with_folds(
         points, tube, sleeve_spare(points[:, :-1] / body.scale, tube, pushed_to).times(softness), body, side
     )
-
-
-def _cornered(points: Array, joint: Array, sign: int, share: Array, scale: float) -> Array:
-    """A sleeve's seam is stiff, so its outline is two straight lines that meet there, where the shoulder is round."""
-    offsets = points[..., :2] - joint
-    off_corner = np.hypot(np.arctan2(sign * offsets[..., 0], -offsets[..., 1]) - CORNER, BLUNT)
-    growth = 1 / np.cos(np.maximum(CORNER_SPANS - off_corner, 0)) - 1
-    growth *= share * smoothstep(*BY_JOINT, np.linalg.norm(offsets, axis=-1) / scale)
-    return points + np.dstack([offsets * growth[..., None], np.zeros_like(growth)])
 
 
 def _eased_under_arm(points: Array, tube: Tube) -> Array:
@@ -168,6 +149,6 @@ def _taut(points: Array, tube: Tube, upper_arm: Array, scale: float) -> Array:
     sunk = np.zeros(points.shape[:2])
     sunk[rows] = np.transpose([*map(hollow, (points[rows] * outward).sum(-1).T, places.T)])
     under_arm = smoothstep(-0.2, -0.7, tube.places[..., 0] / SLEEVE_HALF_WIDTH)
-    hanging = smoothstep(*HANGS, unit(upper_arm[:2])[1])
+    hanging = smoothstep(0.2, 0.7, unit(upper_arm[:2])[1])
     sunk = sunk.clip(max=MOST_BRIDGED * scale) * (1 - under_arm) * smoothstep(*TAUT[:0:-1], tube.levels)[:, None]
     return points + (smoothed(sunk, 2, 1) * hanging)[..., None] * outward

@@ -18,9 +18,11 @@ from sartor.skeleton import SIDES
 # In torso lengths.
 SLIVER = 0.009  # half the width of a strip of skin too thin to be meant
 PEEPS = 0.02  # the same, of cloth
-ARMHOLE_GAP, COLLAR_GAP = 0.025, 0.03
+ARMHOLE_GAP, COLLAR_GAP = 0.025, 0.045
 SIDES_FROM, BELOW_ARMHOLE = 0.12, 0.33  # across, and a level
+NECK_SIDES, NECK_BASE = 0.24, -0.11  # the same
 UNDER_HEM = 0.12  # a leg is kept this far up inside new clothes
+SPECK = 0.002  # square
 GUSSET, GUSSET_SHADE = 0.006, 0.7  # square torso lengths at the most, and its brightness
 
 
@@ -45,11 +47,11 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
         & ((wearer.down > 0.3) | (np.abs(wearer.across) < 0.17))
     )
     over = np.maximum(fills.in_front, arms.in_front)
-    front = np.maximum(over, blur(behind_trunk | _past_arms(wearer, layout, arms), 0.7))
+    front = np.maximum(over, blur(behind_trunk | _past_arms(wearer, layout, arms) | _horns(wearer, layout), 0.7))
 
     is_sleeveless = wearer.change.top and not any(cuffs.values())
-    slivers = np.zeros(wearer.shape, bool) if is_sleeveless else _slivers(wearer, fills, layout, arms)
-    gussets, collar = _gussets(wearer, layout, cuffs, arms), _back_of_collar(wearer, layout)
+    slivers = _slivers(wearer, fills, layout, arms, is_sleeveless)
+    gussets, collar = _gussets(wearer, layout, cuffs, arms), _back_of_collar(wearer, layout, slivers)
     unwanted = arms.sleeved | slivers | gussets | collar | _legs_inside(wearer, hems)
     kept = np.maximum(fills.in_front, np.maximum(firm(wearer.person.chance("skin")), fills.stays) * ~unwanted)
     solid, join = shrink(kept > 0.9, 1), fills.join * ~unwanted
@@ -88,13 +90,22 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
 
 
 def _past_arms(wearer: Changing, layout: Layout, arms: Arms) -> Array:
-    """A thin strip of the side that peeps out beyond an arm, which would have held it in."""
+    """A thin strip of the side, or a corner of an armhole, that peeps out beyond an arm."""
     shown = layout.covered & (arms.in_front < 0.5)
     strips = shown & ~connected_to(shown, shrink(shown, PEEPS * wearer.torso))
     strips = connected_to(
         strips & (layout.piece == TORSO_PIECE) & (wearer.down > BELOW_ARMHOLE), grow(arms.in_front > 0.5, 1)
     )
-    return grow(strips & ~wearer.trunk.covered, 2)
+    islands = shown & ~large_pieces(shown, 2 * SPECK * wearer.torso**2) & (layout.piece == TORSO_PIECE)
+    return grow(strips & ~wearer.trunk.covered, 2) | grow(
+        connected_to(islands, grow(arms.in_front > 0.5, 1)), PEEPS * wearer.torso
+    )
+
+
+def _horns(wearer: Changing, layout: Layout) -> Array:
+    """Where the far end of a neckline, which is seen edge on, would stand off the neck as a hairline."""
+    by_neck = (np.abs(wearer.across) < NECK_SIDES) & (wearer.down < NECK_BASE) & wearer.change.top
+    return by_neck & ~grow(shrink(layout.covered, 1.5), 4) & ~grow(wearer.trunk.covered, 1)
 
 
 def _pressed_away(stage: Stage, layout: Layout) -> Array:
@@ -145,27 +156,28 @@ def _gussets(wearer: Changing, layout: Layout, cuffs: dict[str, float], arms: Ar
     return grow(gaps & near_body & (np.abs(wearer.down - 0.25) < 0.17) & (np.abs(wearer.across) > 0.15), 2)
 
 
-def _back_of_collar(wearer: Changing, layout: Layout) -> Array:
+def _back_of_collar(wearer: Changing, layout: Layout, slivers: Array) -> Array:
     """Only a collar's front is drawn, so the background would show between it and the neck."""
-    neck = wearer.person.mask("skin", "hair") | (wearer.trunk.covered & wearer.old_top)
+    neck = (wearer.person.mask("skin", "hair") | (wearer.trunk.covered & wearer.old_top)) & ~grow(slivers, 2)
     across = np.ones((1, int(COLLAR_GAP * wearer.torso) | 1), np.uint8)
-    spanned, own = (
-        cv2.morphologyEx(each.view(np.uint8), cv2.MORPH_CLOSE, across) > 0 for each in (neck | layout.covered, neck)
-    )
+    cloth = layout.covered & grow(shrink(layout.covered, 1.5), 3)
+    spanned, own = (cv2.morphologyEx(each.view(np.uint8), cv2.MORPH_CLOSE, across) > 0 for each in (neck | cloth, neck))
     by_neck = (
-        (np.abs(wearer.across) < 0.22) & (wearer.down < -0.12) & grow(layout.covered, COLLAR_GAP * wearer.torso / 2)
+        (np.abs(wearer.across) < NECK_SIDES) & (wearer.down < NECK_BASE) & grow(cloth, COLLAR_GAP * wearer.torso / 2)
     )
     gaps = spanned & ~own & ~layout.covered & by_neck & wearer.change.top
     return grow(gaps, 1.5) & spanned & ~shrink(neck, 1)
 
 
-def _slivers(wearer: Changing, fills: Fills, layout: Layout, arms: Arms) -> Array:
-    """Thin strips of skin outside a shoulder that the cloth is meant to cover."""
+def _slivers(wearer: Changing, fills: Fills, layout: Layout, arms: Arms, is_sleeveless: bool) -> Array:
+    """Specks of skin outside the cloth's outline, and thin strips outside a shoulder that it is meant to cover."""
     width = SLIVER * wearer.torso
     by_old_top = fills.traces & wearer.change.top
     skin = wearer.person.regions["skin"] | (arms.shown > 0.5) | (grow(wearer.trunk.covered, 2) & by_old_top)
     showing = skin & ~arms.sleeved & ~layout.covered
-    thin = showing & ~grow(shrink(showing, width), 2.5 * width)
     outside = ~(wearer.whole.covered | skin | layout.covered | wearer.person.mask("hair", "other"))
-    shoulders = (wearer.down > -0.3) & (wearer.down < 0.2) & (np.abs(wearer.across) > 0.16)
-    return thin & shoulders & grow(layout.covered, 2.5 * width) & grow(outside, 2.5 * width)
+    at_outline = grow(layout.covered, 2.5 * width) & grow(outside, 2.5 * width) & (np.abs(wearer.across) > 0.16)
+    thin = showing & ~grow(shrink(showing, width), 2.5 * width) & (wearer.down < 0.2) & (not is_sleeveless)
+    specks = showing & ~thin & ~large_pieces(showing & ~thin, SPECK * wearer.torso**2)
+    specks &= (wearer.down < 0.2) | ((wearer.down < 0.6) & ~grow(arms.shown > 0.5, 2))
+    return ((thin & at_outline) | connected_to(specks, at_outline)) & (wearer.down > -0.3)

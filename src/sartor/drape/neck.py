@@ -13,7 +13,7 @@ LEVELS = (-0.5, -0.06)
 HALF_WIDTH = 0.3
 BESIDE = 0.02  # an edge of the skin with cloth this near is the collar's
 LAST_SEEN = 0.03  # the height over which a real side is measured
-MOST_MISS, EASES_OVER = 0.05, 0.16
+MOST_MISS, EASES_OVER = 0.07, 0.16
 ON_SHOULDERS = (0.12, 0.16)  # across, where the fitted outline takes over
 SMOOTHING = 0.015
 

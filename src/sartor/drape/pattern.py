@@ -39,7 +39,8 @@ HIP = 0.19  # from the middle
 ARM = 1.11  # a mannequin draws a sleeve out
 LEAST_COAT_SLEEVE, SLEEVES_SAY = 0.5, 0.5  # and their share in its scale
 FLAT_BODY, FLAT_SLEEVE = 0.88, 0.72  # a tube that lies flat is wider than it is when worn
-OFF_MANNEQUIN = ((0.35, 0.9), (1.0, 0.9))  # levels, and the share of its width that a top keeps without those hips
+# Of what a top is wider below this level, the share that a mannequin's hips stretched it by, and the most.
+CHEST_LEVEL, BY_HIPS, MOST_BY_HIPS = 0.4, 0.6, 0.07
 NECK_LEVEL = -0.15
 COLLAR_LEVEL, MOST_LIFT = -0.225, 0.09  # the top of a collar that is worn, and how much lower it may lie in a photo
 LOWEST_NECKLINE = 0.2  # straps that would let it hang lower are shortened
@@ -201,7 +202,7 @@ class Pattern(Cutout):
             slope = max(widths[corner] - widths[max(corner - run, 0)], 0) / run
             widths = widths + slope * np.maximum(np.arange(len(widths)) - corner, 0) * (SHEET.y[corner] > 1)
         elif self.garment.is_pressed:
-            widths = widths * np.interp(SHEET.y, *OFF_MANNEQUIN)
+            widths = widths - np.clip(BY_HIPS * (widths - np.interp(CHEST_LEVEL, SHEET.y, widths)), 0, MOST_BY_HIPS)
         return SHEET.y, widths * (FLAT_BODY if self.garment.lies_flat else 1)
 
     def sleeve_widths(self, outline: SleeveOutline) -> Array:

@@ -15,6 +15,7 @@ HIPS, AT_HIP = (0.5, 1.45), 0.26  # how far down a hand that presses is, and how
 TOUCHES, AKIMBO = 0.16, 0.14  # how far off the body, and how far inside its elbow
 MOST_PRESSED, PRESSED = 0.15, 0.3  # and how far above and below
 UNDER_BUST = (0.25, 0.5)  # levels
+FINGERTIPS = 0.95  # a quantile of its rows
 OF_HAND = 0.4  # the share of one in front that the cloth's edge passes behind
 
 
@@ -30,6 +31,7 @@ def presses(wearer: Wearer, sides: list[str]) -> tuple[Array, ...]:
         if is_behind or (touches and leans and len(hand) and sign * skeleton.locate(hand.mean(0))[0] > AT_HIP):
             share = OF_HAND * (stance not in (Stance.FAR, Stance.BEHIND) and not is_behind)
             pixels.append(np.array([sign * np.quantile(sign * hand[:, 0], share), hand[:, 1].mean()]))
+            pixels.append(hand[hand[:, 1] >= np.quantile(hand[:, 1], FINGERTIPS)].mean(0))
     return tuple(pixels)
 
 

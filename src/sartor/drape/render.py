@@ -6,22 +6,22 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, as_bytes, extended, folded, mix, pixel_grid, remap, resize, smoothstep
+from sartor.arrays import Array, as_bytes, extended, folded, pixel_grid, remap, resize
 from sartor.body.raster import Raster, rasterise
 from sartor.drape.cloth import Cloth
 from sartor.drape.folds import seed_of
 from sartor.drape.form import Form
 from sartor.drape.light import Light
 from sartor.drape.sewing import Sewn
+from sartor.drape.sleeve_print import facing_places
 from sartor.drape.stance import Stance
-from sartor.drape.tubes import CAP_ROWS, ROW, UNDERLAP_ROWS, seam_lead
+from sartor.drape.tubes import ROW, seam_lead
 from sartor.drape.wrinkles import wrinkle_heights
 from sartor.skeleton import SIDES
 
 SOFTNESS = 0.45  # pixels: no lens is as sharp as a rendering
 FINER = 3  # pixels of shading for each knot of cloth
 MARGIN = 2  # pixels
-SLEEVE_TURNS = 0.75  # of the way
 LAYER = 0.2  # torso lengths by which each garment is drawn behind the next
 YOKE, PLAIN_STRIP = 0.2, 0.05  # a level, and torso lengths
 TORSO_PIECE = len(SIDES)  # sleeves are numbered by side
@@ -73,18 +73,6 @@ def _halves(cloth: Cloth, plain_back: bool) -> list[tuple[Array, Array]]:
     return [(cloth.faces[in_front], cloth.places), (cloth.faces[~in_front], back)]
 
 
-def _facing(sleeve: Cloth) -> Array:
-    """Places on its panel, turned toward the camera. The photo shows only its front, and nothing of its sides."""
-    columns = sleeve.places.shape[1] - 1
-    upper_arm = sleeve.unfolded[CAP_ROWS : 2 * CAP_ROWS, :-1, 2].mean(0)
-    turn = round(SLEEVE_TURNS * (upper_arm.argmin() - columns // 2))
-    turned = sleeve.places[:, (np.arange(columns + 1) - turn) % columns]
-    # The seam keeps to the seam, or the front's cloth would show on the cap; and the cuff keeps to the cuff.
-    rows = np.arange(len(turned))[:, None]
-    turned[..., 1] = mix(turned[..., 1], sleeve.places[..., 1], smoothstep(0, CAP_ROWS + UNDERLAP_ROWS, rows))
-    return turned
-
-
 class GarmentMesh:
     """All the pieces as one mesh, with their panels side by side in one picture."""
 
@@ -114,7 +102,7 @@ class GarmentMesh:
                 order = stances[SIDES[number]].order(form.body, SIDES[number], cloth.places[..., 1])
                 points[..., 2] += order - form.skeleton.torso * seam_lead(cloth.places)
             knots = FINER * (pixel_grid(points.shape) + 0.5) - 0.5 + [shade_starts[index], 0]
-            parts = [(cloth.faces, cloth.places if number == TORSO_PIECE else _facing(cloth))]
+            parts = [(cloth.faces, cloth.places if number == TORSO_PIECE else facing_places(cloth))]
             for half, places in (
                 _halves(cloth, outfit[layer].has_plain_back)
                 if piece is outfit[layer].torso and len(outfit[layer].trunk) == 1

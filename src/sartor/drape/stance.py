@@ -62,7 +62,7 @@ def arm_stance(person: Person, body: Body, side: str, trunk: Array, lower_body: 
         return hidden
     across = (pick(skin, lower) & over_trunk).mean() > 0.08
     if not across and pick(skin, hand).mean() < 0.6:
-        set_back = pick(skin, hand).mean() < 0.08 and person.depths[f"{side}_wrist"] > 0.2
+        set_back = pick(skin, hand).mean() < 0.08 and (person.depths[f"{side}_wrist"] > 0.2 or has_bare_elbows(person))
         if set_back or pick(lower_body, forearm).mean() > 0.35:
             return hidden
     if not _on_far_side(body, side):

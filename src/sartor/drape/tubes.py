@@ -35,7 +35,7 @@ COLLAR_SWELLS = {  # levels, and how far it stands off the neck at each
     "collar": ((-0.27, -0.23, -0.2, -0.15), (0.004, 0.028, 0.046, 0.0)),
     "hood": ((-0.35, -0.31, -0.25, -0.19, -0.13), (0.0, 0.07, 0.115, 0.11, 0.0)),
 }
-SET_IN = (0.003, 0.006)  # outward and up, at the tip of the shoulder
+SET_IN = (0.003, 0.007)  # outward and up, at the tip of the shoulder
 UPPER_ARM = 0.1  # its usual radius
 FITTED_WAIST = (0.018, 0.038)  # a mannequin gives even a plain tee some
 FREE_GAP = 0.045  # cloth this far from the skin hangs free
@@ -50,10 +50,11 @@ SLEEVE_FULLNESS = ((0.3, 0.9), (0.59, 0.44))
 FLARE = ((0.2, 0.33, 0.45, 0.65), (1.0, 1.12, 1.12, 1.0))  # lengths of a sleeve, and what that radius is multiplied by
 CONE = (0.02, 0.42)  # between which a sleeve comes free
 # The sine of an upper arm's angle from the trunk, and the share of the spare width that lies outward, not under it.
-PUSHED_OUT = ((0.22, 0.6), (0.95, -0.6))
+PUSHED_OUT = ((-0.15, 0.0, 0.22, 0.6), (0.3, 0.95, 0.95, -0.6))
 ARC_SHARE = 0.45
 TURNED_ARC_SHARE = ((0.05, 0.3), (ARC_SHARE, 0.8))  # the sine of the body's turn, and the share for it
 SLEEVE_ARC_SHARE = 0.1  # a sleeve's stripes lie at its very edge, where more would hide them
+SPARE_IN_FRONT = (0.15, 0.4)  # of that at the sides: of a top, which falls straight from the bust, and of a skirt
 TIGHT_SLOPE, LOOSE_SLOPE = 0.2, 0.03  # how fast cloth draws in below the bust
 
 
@@ -126,7 +127,8 @@ def hung_from(close: Array, y: Array, own: Array, freed: tuple[float, float], fl
         hung[row] = np.maximum(hung[row], hung[row - 1] - ROW * slopes[row])
     most = MOST_STAND_OFF + flare * np.interp(y - FLARES_FROM, [0, 0.9, 2], [0, 0.9, 1.5])
     spare = stand_off(own - half_width(hung), most) * smoothstep(*freed, y)
-    hung += spare[:, None] * np.hypot(ACROSS, 0.4) / np.hypot(1, 0.4)
+    in_front = SPARE_IN_FRONT[bool(flare)]
+    hung += spare[:, None] * np.hypot(ACROSS, in_front) / np.hypot(1, in_front)
     smooth = gaussian_filter1d(hung, 0.065 / ROW, axis=0, mode="nearest") + 0.003
     return hung + smoothstep(freed[0] - 0.12, freed[0] + 0.08, y)[:, None] * (smooth - hung)
 
@@ -180,11 +182,14 @@ def torso_tube(
     # The body's mesh is coarse, and would leave steps in an armhole.
     ring = mix(ring, gaussian_filter1d(ring, 1.5, axis=0, mode="nearest"), smoothstep(-0.1, -0.05, y)[:, None, None])
     places = np.stack(
-        [unrolled(ring, _arc_share(body) * smoothstep(0.03, 0.42, y)[:, None]), in_space(ring)[..., 1]], -1
+        [unrolled(ring, _arc_share(body) * smoothstep(0.03, 0.3, y)[:, None]), in_space(ring)[..., 1]], -1
     )
     sides = (y > WAIST[0]) & (y < WAIST[1])
     waist = np.zeros(len(y))
     waist[sides] = hollow(own[sides])
+    if styling.eases or ease is not None:  # then its width is known, and may be too little to bridge the body's waist
+        body_waist = hollow(half_width(close)[sides])
+        waist[sides] = np.maximum(waist[sides], body_waist - (own - half_width(close))[sides].clip(0))
     return Tube(in_space(ring), in_space(rings(close, TORSO_COLUMNS)), places, waist), size
 
 

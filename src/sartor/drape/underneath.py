@@ -49,11 +49,12 @@ def traces(wearer: Changing) -> Array:
     threads &= (local_mean(threads, behind, reach) < THINLY) & (away < FRINGE * wearer.torso)
     halo = (away < np.maximum(RIM * wearer.torso + HALO, reach * alike)) | grow(threads, 2)
     if _is_plain(picture, behind, backdrop):
-        # Nothing is lost with it. A pale top hides against it, and a retoucher whitens the gap under an arm.
+        # Nothing is lost with it. A pale top or cuff hides against it, and a retoucher whitens the gap under an arm.
         gaps = bridged(~behind, GAP * wearer.torso) & behind
-        halo |= (alike & (away < PLAIN_RIM * wearer.torso)) | (
-            gaps & (away < 2 * GAP * wearer.torso) & (wearer.down > 0.15)
-        )
+        marked = strongest(np.abs(picture - local_mean(picture, behind, PLAIN_RIM * wearer.torso))) > PLAIN_BACKDROP
+        cuffs = shrink(marked & behind & (away < PLAIN_RIM * wearer.torso) & (wearer.down > 0), 2)
+        halo |= (alike & (away < PLAIN_RIM * wearer.torso)) | grow(cuffs, RIM * wearer.torso + HALO)
+        halo |= gaps & (away < 2 * GAP * wearer.torso) & (wearer.down > 0.15)
     # What shows through a slit is as often a shadow, or cloth of the background's colour.
     halo |= distance_to(away > SLIT * wearer.torso) > SLIT * wearer.torso
     if wearer.change.bottom:
@@ -86,7 +87,9 @@ def background(wearer: Changing, erased: Array) -> Array:
     hair = shrink(person.regions["hair"], 2) & ~grow(wearer.trunk.covered, 2) & (wearer.down > -0.45)
     if hair.sum() < 50:
         return fill
-    behind_neck = distance_to(hair) < np.minimum(distance_to(person.regions["background"]), HAIR_BEHIND * wearer.torso)
+    behind_neck = distance_to(hair) < np.minimum(
+        distance_to(grow(shrink(person.regions["background"], 2), 2)), HAIR_BEHIND * wearer.torso
+    )
     return mix(fill, continued(person.picture, hair, 0.02 * wearer.torso), blur(behind_neck, 1.5))
 
 
