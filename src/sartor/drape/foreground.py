@@ -65,9 +65,8 @@ def bare_arms(wearer: Changing, layout: Layout, cuffs: dict[str, float], joins: 
         bare, real = limb.along > cuff - UNDER_CUFF, grow(limb.skin & ~joins[side].scraps, 2) & ~(skin & ~limb.skin)
         painted = joins[side].painted
         if cuff > wearer.body.arm(side).elbow:  # a painted wrist is no wider than the cuff that it comes out of
-            painted = painted * smoothstep(
-                2, 0, distance_to(layout.covered) - np.maximum(limb.along - cuff + CUFF_BOW, 0) * TAPERS * torso
-            )
+            room = np.maximum(limb.along - cuff + CUFF_BOW, 0) * TAPERS * torso
+            painted = painted * np.maximum(smoothstep(2, 0, distance_to(layout.covered) - room), ~bare)
         arm = np.maximum(firm(wearer.person.chance("skin")) * real * (1 - joins[side].over), painted)
         nearer = limb.depth < layout.depth
         if wearer.stances[side] not in (Stance.BEHIND, Stance.FAR):

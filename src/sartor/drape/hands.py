@@ -18,7 +18,9 @@ RING = 0.02  # half the length of arm whose middle it is set on
 USUAL_WRIST, WIDENING = 0.095, (0.9, 1.15)  # a width, and the least and the most that a hand is scaled by it
 DROOP = 0.35  # of the way from the forearm's line to straight down
 FOREARM = 0.25  # of it gives the tone
-CONTRAST = 0.7  # of the street's hands. Their rims are dark with what was behind them
+CONTRAST = (0.7, 1.5)  # of the street's hands, whose rims are dark with what was behind them; and of their creases
+CREASES = 0.012  # torso lengths
+SHINE = 0.45  # toward white, for each unit of a highlight. Dark skin has no form without it
 RUDDIER = np.array([0.0, -0.03, -0.02], np.float32)  # than the forearm, in log colours
 
 
@@ -30,7 +32,9 @@ class Hand(NamedTuple):
     forearm: Array
 
     def on(self, skin: Array) -> Array:
-        return mix(skin, np.median(skin[self.forearm], 0) * self.shading, self.shaded)
+        tone = np.median(skin[self.forearm], 0)
+        shine = SHINE * np.maximum(self.shading[..., 1:2] - 1, 0) * (1 - tone)
+        return mix(skin, tone * self.shading + shine, self.shaded)
 
 
 @cache
@@ -58,6 +62,6 @@ def painted_hand(wearer: Wearer, side: str, arm: Array) -> Hand | None:
     share = (smoothstep(*JOIN, past) * (wearer.limbs[side].along > wearer.body.arm(side).elbow)).astype(np.float32)
     shaded = smoothstep(*SHADED_FROM, past) * np.minimum(4 * blur(seen[..., 3], 1.5), 1)
     lower = ring | (arm & (past > -FOREARM) & (past < JOIN[0]))
-    return Hand(
-        seen[..., 3] * (share > 0), share, np.exp(CONTRAST * seen[..., :3] + RUDDIER), shaded.astype(np.float32), lower
-    )
+    broad = blur(seen[..., :3], CREASES * torso)
+    shading = np.exp(CONTRAST[0] * broad + CONTRAST[1] * (seen[..., :3] - broad) + RUDDIER)
+    return Hand(seen[..., 3] * (share > 0), share, shading, shaded.astype(np.float32), lower)

@@ -26,7 +26,7 @@ from sartor.drape.tubes import (
 from sartor.skeleton import SIDE_SIGN
 
 FLARE = 0.3  # outward for each unit down
-WAIST_KEPT = (0.5, 1.5)  # of the curve that a garment's side has in its photo: if it hangs, and if it clings
+WAIST_KEPT = (0.6, 2.6)  # of the curve that a garment's side has in its photo: if it hangs, and if it clings
 SEEN_FROM_THE_SIDE = (0.2, 0.5)  # the share of an arm's length that shows
 TAUT = (-0.03, 0.28, 0.46)  # torso lengths along the arm: where a sleeve starts to be, eases off and ends
 CUFF_SLANT, MOST_SLANT = 2.5, 0.22  # radians: for a unit of that lean, and at the most

@@ -18,7 +18,7 @@ from sartor.skeleton import SIDES
 # In torso lengths.
 SLIVER = 0.009  # half the width of a strip of skin too thin to be meant
 PEEPS = 0.02  # the same, of cloth
-ARMHOLE_GAP, COLLAR_GAP = 0.025, 0.045
+ARMHOLE_GAP, COLLAR_GAP = 0.025, 0.035
 SIDES_FROM, BELOW_ARMHOLE = 0.12, 0.33  # across, and a level
 NECK_SIDES, NECK_BASE = 0.24, -0.11  # the same
 UNDER_HEM = 0.12  # a leg is kept this far up inside new clothes
@@ -180,4 +180,5 @@ def _slivers(wearer: Changing, fills: Fills, layout: Layout, arms: Arms, is_slee
     thin = showing & ~grow(shrink(showing, width), 2.5 * width) & (wearer.down < 0.2) & (not is_sleeveless)
     specks = showing & ~thin & ~large_pieces(showing & ~thin, SPECK * wearer.torso**2)
     specks &= (wearer.down < 0.2) | ((wearer.down < 0.6) & ~grow(arms.shown > 0.5, 2))
+    specks &= ~connected_to(specks, grow(wearer.person.regions["hair"], 3))  # the rest of it is under the hair
     return ((thin & at_outline) | connected_to(specks, at_outline)) & (wearer.down > -0.3)

@@ -27,25 +27,27 @@ MOST_SAG = 0.07  # between two hands. More looks like a bib
 CLASPED = 0.3  # between two hands
 HIGHEST_POCKET, POINTS_DOWN = 0.77, 0.15  # a level, and the least drop of a forearm
 BELOW_HAND, OVER_TROUSERS = 0.06, 0.75  # and the share of the cloth there that is theirs
+LOWEST_WAIST = 0.83  # a level: a hand that ends higher lies on the waist
 FOLDED = 0.13  # the share of the lift that shows as folds
 
 
 def pocket_mouths(wearer: Wearer) -> dict[str, Array]:
-    """Where hands go into the front of the trousers, in pixels."""
+    """Where hands go into the front of the trousers, in pixels. A top can hang down before those at their outline."""
+    mouths = hidden_hands(wearer)
+    return mouths if any(_is_over_trousers(wearer, side) for side in mouths) else {}
+
+
+def hidden_hands(wearer: Wearer) -> dict[str, Array]:
+    """Where hands go out of sight at the trousers, in pixels: into a pocket, or behind the hip."""
     mouths = {side: _mouth(wearer, side, wearer.lower, WHOLE_HAND) for side in SIDES}
-    return {side: mouth for side, mouth in mouths.items() if mouth is not None and _is_over_trousers(wearer, side)}
-
-
-def is_behind_hip(wearer: Wearer, side: str) -> bool:
-    """Whether this hand goes out of sight at the trousers' outline. A top can hang down before it."""
-    return _mouth(wearer, side, wearer.lower, WHOLE_HAND) is not None and not _is_over_trousers(wearer, side)
+    return {side: mouth for side, mouth in mouths.items() if mouth is not None}
 
 
 def _is_over_trousers(wearer: Wearer, side: str) -> bool:
     hand = wearer.real_hands[side]
     lowest = hand[hand[:, 1] >= np.quantile(hand[:, 1], 0.9)]
     below = pick(wearer.lower, lowest + np.array([0, BELOW_HAND * wearer.torso]))
-    return bool(below.mean() > OVER_TROUSERS) and wearer.stances[side] is not Stance.FAR
+    return bool(below.mean() > OVER_TROUSERS and wearer.person.skeleton.locate(lowest.mean(0))[1] > LOWEST_WAIST)
 
 
 def is_in_jacket(wearer: Wearer, side: str) -> bool:

@@ -4,10 +4,10 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 
 from sartor.arrays import Array, bump, pick, smoothstep
-from sartor.drape.pockets import is_behind_hip
+from sartor.drape.changing import Changing
+from sartor.drape.pockets import hidden_hands, pocket_mouths
 from sartor.drape.stance import Stance
 from sartor.drape.tubes import THICKNESS, Tube
-from sartor.drape.wearer import Wearer
 from sartor.skeleton import SIDE_SIGN
 
 # In torso lengths.
@@ -19,19 +19,22 @@ FINGERTIPS = 0.95  # a quantile of its rows
 OF_HAND = 0.4  # the share of one in front that the cloth's edge passes behind
 
 
-def presses(wearer: Wearer, sides: list[str]) -> tuple[Array, ...]:
-    """The pixels that the cloth's edge is held to by the hands on these `sides`."""
-    skeleton, pixels = wearer.person.skeleton, []
-    for side in sides:
-        sign, stance, hand = SIDE_SIGN[side], wearer.stances[side], wearer.real_hands[side]
+def presses(wearer: Changing) -> tuple[Array, ...]:
+    """The pixels that the cloth's edge is held to."""
+    skeleton, pixels, hidden, pockets = wearer.person.skeleton, [], hidden_hands(wearer), pocket_mouths(wearer)
+    for side, sign in SIDE_SIGN.items():
+        stance, hand = wearer.stances[side], wearer.real_hands[side]
+        if not len(hand) or (side in pockets and wearer.change.hides_pockets):
+            continue
         (out, _), (across, down) = skeleton.locate(skeleton.along_arm(side, np.array([0.5, 1])))
         touches = pick(wearer.stand_off, skeleton[f"{side}_hand"]) < TOUCHES and HIPS[0] < down < HIPS[1]
         leans = sign * (out - across) > AKIMBO or stance is not Stance.NEAR
-        is_behind = is_behind_hip(wearer, side)
-        if is_behind or (touches and leans and len(hand) and sign * skeleton.locate(hand.mean(0))[0] > AT_HIP):
+        is_behind = side in hidden and side not in pockets
+        if is_behind or (touches and leans and sign * skeleton.locate(hand.mean(0))[0] > AT_HIP):
             share = OF_HAND * (stance not in (Stance.FAR, Stance.BEHIND) and not is_behind)
             pixels.append(np.array([sign * np.quantile(sign * hand[:, 0], share), hand[:, 1].mean()]))
-            pixels.append(hand[hand[:, 1] >= np.quantile(hand[:, 1], FINGERTIPS)].mean(0))
+            if side not in pockets:
+                pixels.append(hand[hand[:, 1] >= np.quantile(hand[:, 1], FINGERTIPS)].mean(0))
     return tuple(pixels)
 
 

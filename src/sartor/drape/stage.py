@@ -10,7 +10,6 @@ from sartor.drape.pockets import pocket_mouths
 from sartor.drape.pressing import presses
 from sartor.drape.skin_tone import usual_tone
 from sartor.drape.wearer import Wearer
-from sartor.skeleton import SIDES
 
 REMEMBERED = 3  # as many as there are categories
 
@@ -18,10 +17,8 @@ REMEMBERED = 3  # as many as there are categories
 class Stage:
     def __init__(self, wearer: Changing) -> None:
         self.wearer, self.light = wearer, estimate_light(wearer)
-        mouths = pocket_mouths(wearer)
-        pockets = () if wearer.change.hides_pockets else mouths.values()
-        held = presses(wearer, [side for side in SIDES if pockets or side not in mouths])
-        self.form = Form(wearer.body, wearer.person.skeleton, wearer.hips, tuple(pockets), usual_tone(wearer), held)
+        pockets = () if wearer.change.hides_pockets else tuple(pocket_mouths(wearer).values())
+        self.form = Form(wearer.body, wearer.person.skeleton, wearer.hips, pockets, usual_tone(wearer), presses(wearer))
         self._fills: Fills | None = None
 
     def fills(self) -> Fills:

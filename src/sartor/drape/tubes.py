@@ -37,7 +37,7 @@ COLLAR_SWELLS = {  # levels, and how far it stands off the neck at each
 }
 SET_IN = (0.003, 0.007)  # outward and up, at the tip of the shoulder
 UPPER_ARM = 0.1  # its usual radius
-FITTED_WAIST = (0.018, 0.038)  # a mannequin gives even a plain tee some
+FITTED_WAIST = (0.012, 0.027)  # a mannequin gives even a plain tee some
 FREE_GAP = 0.045  # cloth this far from the skin hangs free
 MOST_STAND_OFF = 0.1  # cloth that is wider still falls in folds
 
