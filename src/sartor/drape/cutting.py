@@ -27,6 +27,7 @@ from sartor.drape.mending import (
     even_hem,
     even_neckline,
     over_the_ridge,
+    scooped,
     whole_binding,
     whole_shoulders,
     whole_straps,
@@ -72,13 +73,12 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     chance = blur(pattern.chance_at(source, "front", "left_sleeve", "right_sleeve"), 0.002 * density)
     chance = chance if pattern.sleeves else even_armholes(chance, sheet, armpit)
     cloth, straps = whole_straps(chance > 0.5, sheet, tube)
-    cloth = large_pieces(cloth, 0.05 * density**2)
-    cloth |= ~large_pieces(~cloth, 0.02 * density**2) & (pattern.chance_at(source, "background") < 0.5)
+    cloth = pattern.without_holes(large_pieces(cloth, 0.05 * density**2), source, density)
     hem = np.interp(source[..., 0], SHEET.x, maximum_filter1d(pattern.bottom, 5))
     cloth &= (y < armpit) | (source[..., 1] < hem + 0.01)
     collared = pattern.garment.collar != "none"
     slack = pattern.garment.lies_flat and not collared
-    cloth = even_neckline(opened_neck(cloth, sheet), sheet, tube, slack, collared)
+    cloth = even_neckline(opened_neck(cloth, sheet), sheet, tube, slack, collared) | straps
     cloth = even_hem(cloth, sheet, not pattern.garment.is_pressed)
     cloth = round_the_neck(whole_shoulders(cloth, sheet, tube) if pattern.sleeves else cloth, sheet, tube, pattern)
     # Seams are closed: the outline's small dents must not open holes in them.
@@ -90,7 +90,7 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
         upward & (y < ridge_level(tube, sheet.x) + 0.012) & (np.abs(x) > tube.edge(NECK_BASE) + NECK_CURVE)
     )
     cloth = over_the_ridge(cloth, sheet, tube) if pattern.sleeves else cloth
-    cover = blur(cloth | seams, 0.0025 * density)
+    cover = blur((cloth | seams) if pattern.sleeves else scooped(cloth | seams, sheet, tube, armpit), 0.0025 * density)
     # Below the armpit, a sleeve that lies over the side is no part of the front.
     sleeves = (y > armpit) & (pattern.chance_at(source, "left_sleeve", "right_sleeve") > 0.5)
     # Along a mended neckline the lining would show. The inside of a collar is of the collar's cloth.
@@ -100,7 +100,7 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     foreign |= grow(sleeves, SEAM_DOUBT * density) if pattern.folded else sleeves
     clean = clean_part(cloth & ~foreign, chance, density)
     colour = uncreased(pattern, source, unshadowed(pattern, source, colour, density), clean, density)
-    colour, clean = dyed_straps(colour, straps, straps & (chance > 0.5), density), clean | straps
+    colour, clean = dyed_straps(colour, straps, straps & (chance > 0.5), pattern.fabric, density), clean | straps
     colour, clean = whole_collar(colour, clean, source, sheet, tube, pattern)
     colour = lit_as_middle(colour, clean, sheet) if pattern.garment.is_pressed else colour
     front = evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.fabric.colour, pattern.garment)

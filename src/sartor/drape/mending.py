@@ -7,6 +7,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
 from sartor.arrays import Array, blur, connected_to, distance_to, grow, lightness, mix, row_ends, shrink, strongest
+from sartor.drape.fabric import Fabric
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.tubes import NECK_BASE, Tube, ridge_level
 
@@ -23,6 +24,7 @@ BINDING = 0.026  # its width
 LEAST_BINDING, OTHER_CLOTH = 0.16, 0.15  # of a neckline; and between two colours, on a scale of 0 to 1
 FLAT_HEM = 0.04  # the finest wave that a hem keeps from lying flat
 ARMHOLE_FROM, ARMHOLE_WAVES = (0.24, -0.1), 0.01  # across and down, and the finest that it keeps
+SCOOP_FROM, ARMHOLE_BOTTOM = 0.025, 0.25  # above the armpit of its photo, and a level
 FLAT_DIP = 0.05  # the most that the middle of such a hem dips
 HEM_SIDE = 0.24  # from the middle
 # The shapes of necklines: a power, which is 1 for a V, and half the width of a notch in the middle.
@@ -55,13 +57,15 @@ def whole_straps(cloth: Array, sheet: Sheet, tube: Tube) -> tuple[Array, Array]:
     return cloth, straps
 
 
-def dyed_straps(colour: Array, straps: Array, seen: Array, density: float) -> Array:
-    """The backdrop shows in a thin strap and beside its foot. Both take the colour that was `seen` on it."""
+def dyed_straps(colour: Array, straps: Array, seen: Array, fabric: Fabric, density: float) -> Array:
+    """The backdrop shows in a thin strap and in specks at its foot. Both take the colour that was `seen` on it."""
     if not seen.any():
         return colour
-    own = np.median(colour[seen], 0)
+    unlike = strongest(np.abs(colour[seen] - fabric.colour))
+    own = np.median(colour[seen][unlike <= np.median(unlike)], 0)
     paler = grow(straps, STRAP[1] * density) & (lightness(colour - own) > OTHER_CLOTH)
-    return mix(colour, own, blur(grow(straps | paler, 2), 1))
+    is_plain = fabric.has_plain_sides and strongest(np.abs(own - fabric.colour)) < OTHER_CLOTH
+    return mix(colour, own, blur(grow(straps | (paler & is_plain), 2), 1))
 
 
 def even_armholes(chance: Array, sheet: Sheet, armpit: float) -> Array:
@@ -70,6 +74,18 @@ def even_armholes(chance: Array, sheet: Sheet, armpit: float) -> Array:
     smooth, chance = gaussian_filter1d(chance[rows], ARMHOLE_WAVES * sheet.density, 0, mode="nearest"), chance.copy()
     chance[rows] = np.where(np.abs(sheet.x) > ARMHOLE_FROM[0], smooth, chance[rows])
     return chance
+
+
+def scooped(cloth: Array, sheet: Sheet, tube: Tube, armpit: float) -> Array:
+    """An armhole curves on down round the side, past where its photo ends. Cut level, it would show a step."""
+    start, x, y = armpit - SCOOP_FROM, np.abs(sheet.x), sheet.y[:, None]
+    edge, depth = tube.edge(sheet.y)[:, None], max(ARMHOLE_BOTTOM - start, 2 * SCOOP_FROM)
+    for side in (sheet.x > 0, sheet.x < 0):
+        end = x[side & cloth[sheet.row(start)] & (x < tube.edge(start))].max(initial=0)
+        if end > ARMHOLE_FROM[0]:
+            inward = np.maximum(edge - x, 0) / np.maximum(edge - end, 1e-3)
+            cloth = cloth & ~(side & (y > start) & (np.hypot(inward, (y - start) / depth) < 1))
+    return cloth
 
 
 def _fitted_neckline(x: Array, edge: Array, shallow: bool) -> Array:

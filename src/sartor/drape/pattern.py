@@ -56,7 +56,7 @@ FLAT_SLEEVES = ((0.0, 0.17, 0.3, 0.53, 0.7, 0.8), (0.0, 0.21, 0.29, 0.43, 0.72, 
 USUAL_HEM, HEM_DOUBT = 0.1, 0.45  # and the share that is made up of what a flat top lacks of it
 SAME_SHOULDER = 0.5  # a strap that sits a little further in changes the cover this much
 LEAST_AREA = 0.1  # square torso lengths
-LEAST_SLEEVE_AREA = 0.008  # square torso lengths
+LEAST_SLEEVE_AREA, LARGEST_HOLE = 0.008, 0.03  # square torso lengths
 GUSSET = (0.15, 0.12)  # torso lengths from the middle, and how far a hem dips within them
 BRIEFS = 0.12  # torso lengths: the height of a bodysuit's, at the side
 UNEVEN = 0.1  # torso lengths: a hem that slants less than this only lay askew
@@ -157,7 +157,12 @@ class Pattern(Cutout):
 
     @cached_property
     def outside(self) -> Array:
-        return opened_neck(self._mask("front", "left_sleeve", "right_sleeve"), SHEET)
+        cloth = self._mask("front", "left_sleeve", "right_sleeve")
+        return opened_neck(self.without_holes(cloth, SHEET.points, SHEET.density), SHEET)
+
+    def without_holes(self, cloth: Array, points: Array, density: float) -> Array:
+        """A patch of the front that was taken for the inside is lace, or a print."""
+        return cloth | (~large_pieces(~cloth, LARGEST_HOLE * density**2) & (self.chance_at(points, "background") < 0.5))
 
     @cached_property
     def top(self) -> Array:
