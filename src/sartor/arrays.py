@@ -230,22 +230,3 @@ def row_ends(mask: Array) -> tuple[Array, Array]:
     rows, filled = np.arange(len(mask)), np.flatnonzero(mask.any(1))
     first, last = mask[filled].argmax(1), mask.shape[1] - 1 - mask[filled, ::-1].argmax(1)
     return np.interp(rows, filled, first), np.interp(rows, filled, last)
-
-
-def continued(picture: Array, known: Array, grain: float) -> Array:
-    """`picture` run on from `known`: smoothly in the large, and mirrored in details finer than `grain` pixels."""
-    if not known.any():
-        return picture
-    nearest, source = nearest_in(known), pixel_grid(picture.shape)
-    last = np.full_like(source, np.array(picture.shape[1::-1]) - 1)
-    # A mirror image that falls outside what is known is mirrored again.
-    for _ in range(3):
-        source = 2 * remap(nearest, source, cv2.INTER_NEAREST) - source
-        source = cv2.subtract(last, cv2.absdiff(np.abs(source), last))  # and so is one that leaves the picture
-    detail = weighted(picture - local_mean(picture, known, grain), known)
-    run_on = spread(picture, known) + remap(detail, source, cv2.INTER_NEAREST)
-    # The detail beside a bright mark is a dark halo, and would be darker than anything that is known.
-    if len(seen := picture[::7, ::7][known[::7, ::7]]):
-        darkest = np.quantile(seen, 0.01, axis=0).astype(run_on.dtype)
-        np.maximum(run_on, np.tile(darkest, (known.shape[1], 1)), out=run_on)
-    return cv2.copyTo(picture.astype(run_on.dtype, copy=False), known.view(np.uint8), run_on)

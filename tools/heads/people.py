@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from sartor.arrays import Array, blur, continued, lightness, local_mean, mix, pick, shrink, spread, tiled
+from sartor.arrays import Array, blur, lightness, local_mean, mix, pick, shrink, spread, tiled
 from sartor.figures.fabric import fabric, printed
 from sartor.figures.noise import photographed, plain_backdrop, random_crop
+from sartor.mirroring import continued
 from sartor.perception.layouts import PERSON
 from sartor.perception.person import REGION
 from sartor.skeleton import SIDE_SIGN, both_sides

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from sartor.arrays import Array, blur, continued, grow, mix, nearest_on_segment, pixel_grid
+from sartor.arrays import Array, blur, grow, mix, nearest_on_segment, pixel_grid
+from sartor.mirroring import continued
 from sartor.perception.layouts import PERSON
 from sartor.perception.person import REGION
 from sartor.skeleton import SIDE_SIGN, Skeleton

@@ -61,5 +61,5 @@ def _is_plain_beside(pattern: Pattern, armpit: Array) -> bool:
 def _near(points: Array, armpits: list[Array], narrowing: float) -> Array:
     near = np.zeros(points.shape[:-1], bool)
     for x, y in np.array(armpits, np.float32):
-        near |= np.hypot(narrowing * (points[..., 0] - x), points[..., 1] - y) < ARMPIT_SHADOW
+        near |= np.square(narrowing * (points[..., 0] - x)) + np.square(points[..., 1] - y) < ARMPIT_SHADOW**2
     return near

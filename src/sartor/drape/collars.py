@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sartor.arrays import Array, continued, shrink
+from sartor.arrays import Array, shrink
 from sartor.drape.cutout import INSET, SHEET
 from sartor.drape.panel import Sheet
 from sartor.drape.pattern import Pattern
 from sartor.drape.tubes import NECK_BASE, Tube, ridge_level
+from sartor.mirroring import continued
 from sartor.skeleton import SIDE_SIGN
 
 # Levels on the body, in torso lengths.

@@ -6,7 +6,6 @@ import numpy as np
 from sartor.arrays import (
     Array,
     blur,
-    continued,
     convex,
     distance_to,
     extended,
@@ -32,6 +31,7 @@ from sartor.drape.patches import DOWN, patched
 from sartor.drape.stand_in import stand_in
 from sartor.drape.toning import carried_over
 from sartor.kinds import SEAT
+from sartor.mirroring import continued
 from sartor.perception.person import WORKING_TORSO
 
 PLAIN_TROUSERS = np.array([0.13, 0.15, 0.2], np.float32)  # for when the photo shows none

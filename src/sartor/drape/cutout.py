@@ -36,7 +36,7 @@ class Cutout:
         picture, shrinks = self.garment.picture, self.scale / density
         if shrinks > 1.3:
             picture = cv2.GaussianBlur(picture, (0, 0), 0.4 * shrinks)
-        return remap(picture, self._pixels(points), cv2.INTER_CUBIC).astype(np.float32) / 255
+        return remap(picture, self._pixels(points), cv2.INTER_CUBIC) / np.float32(255)
 
     def pixels_at(self, points: Array) -> Array:
         """The photo's own, from 0 to 1."""

@@ -55,8 +55,9 @@ def _rows(layers: Array, source: Array) -> Array:
 
 def _plain_rows(panel: Panel) -> Array:
     apart = max(int(0.01 * panel.sheet.density), 1)
-    colour = blur(panel.colour, apart / 3)
-    down, across = (strongest(np.abs(colour - np.roll(colour, apart, axis)))[:, ::2] for axis in (0, 1))
+    colour, step = blur(panel.colour, apart / 3), max(apart // 2, 2)
+    columns, left = colour[:, apart::step], colour[:, :-apart:step]
+    down, across = (strongest(np.abs(columns - other)) for other in (np.roll(columns, apart, 0), left))
     # Stripes that run down the cloth stretch as plain cloth does.
     runs_down = np.less(*(gaussian_filter1d(each.mean(1), 3 * apart) for each in (down, DOWNWARD * across)))
     runs_down &= (across > PLAIN_CONTRAST).mean(1) > STRIPED

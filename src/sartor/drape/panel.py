@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import cv2
 import numpy as np
 
-from sartor.arrays import Array, grow, nearest_in, pick, pixel_grid
+from sartor.arrays import Array, grow, nearest_in, pick
 from sartor.drape.patches import ACROSS, patched
 
 RIM = 0.016  # torso lengths
@@ -25,7 +26,7 @@ class Sheet:
 
     @cached_property
     def points(self) -> Array:
-        return pixel_grid(self.shape) / np.float32(self.density) + np.array(self.origin, np.float32)
+        return cv2.merge(np.meshgrid(self.x.astype(np.float32), self.y.astype(np.float32)))
 
     @property
     def x(self) -> Array:
@@ -36,6 +37,8 @@ class Sheet:
         return self.origin[1] + np.arange(self.shape[0]) / self.density
 
     def pixels(self, points: Array) -> Array:
+        if points.dtype == np.float32 and points.ndim == 3:  # NumPy is slow to spread a pair over a large grid
+            return cv2.transform(points, self.density * np.column_stack([np.eye(2), np.negative(self.origin)]))
         return (points - np.array(self.origin, np.float32)) * np.float32(self.density)
 
     def row(self, y: float) -> int:
@@ -55,15 +58,18 @@ class Panel:
         filled = patched(colour, clean, grow(cover > 0.5, reach), sheet.density, ACROSS)
         # At an edge the nearest cloth is run on, so that a band or a binding keeps its own colour.
         rim = grow(cover < 0.5, reach) & ~clean
-        if clean.any():
-            pixels, nearest = np.argwhere(rim)[:, ::-1], nearest_in(clean)[rim]
+        if clean.any() and rim.any():
+            pixels = cv2.findNonZero(rim.view(np.uint8)).reshape(-1, 2)
+            nearest = pick(nearest_in(clean), pixels)
             near = np.linalg.norm(nearest - pixels, axis=1) <= reach
             filled[*pixels[near].T[::-1]] = pick(colour, nearest[near])
         return cls(sheet, filled, cover.astype(np.float32))
 
     @property
     def layers(self) -> Array:
-        return np.dstack([self.colour, self.cover]).astype(np.float32)
+        layers = cv2.cvtColor(self.colour.astype(np.float32, copy=False), cv2.COLOR_RGB2RGBA)
+        layers[..., 3] = self.cover
+        return layers
 
     @property
     def top_edge(self) -> Array:
@@ -72,4 +78,6 @@ class Panel:
         return self.sheet.y[np.where(cloth.any(0), cloth.argmax(0), -1)]
 
     def with_layers(self, layers: Array) -> "Panel":
-        return Panel(replace(self.sheet, shape=layers.shape[:2]), layers[..., :3], layers[..., 3])
+        return Panel(
+            replace(self.sheet, shape=layers.shape[:2]), cv2.cvtColor(layers, cv2.COLOR_RGBA2RGB), layers[..., 3].copy()
+        )

@@ -7,7 +7,6 @@ import numpy as np
 from sartor.arrays import (
     Array,
     blur,
-    continued,
     distance_to,
     extended,
     in_frame,
@@ -22,6 +21,7 @@ from sartor.arrays import (
     spread,
     strongest,
 )
+from sartor.mirroring import continued
 
 RADIUS = 3  # pixels, of a patch
 SEARCH_TORSO, SCENERY_TORSO = 170, 100  # pixels: patches are matched at this size, and copied at any

@@ -1,5 +1,6 @@
 """Make the garment for one body and one fit: each edge is put where the picture's own joints say it belongs."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -105,11 +106,12 @@ class _Sewing:
             if (share := self.asked.get(f"shoulder_{side}")) is not None:
                 joint = self.body.arm(side).shoulder + SEEN_OFFSETS[MARKS.index(f"{side}_shoulder")]
                 yoke.recut_shoulder(recut, self.tube, joint[:2], neckline, self._worn, share)
-        sleeves = {side: self._sleeve(side, recut) for side in self.with_sleeve}
-
         exact = any(name.startswith("hem") for name in self.asked)
-        front = self._hemmed(front, exact)
-        front = recut_panel(front, front.sheet.points, replace(recut, lined=self._chest()), self.trimmings)
+        with ThreadPoolExecutor(1) as pool:
+            sewn = pool.map(lambda side: self._sleeve(side, recut), self.with_sleeve)
+            front = self._hemmed(front, exact)
+            front = recut_panel(front, front.sheet.points, replace(recut, lined=self._chest()), self.trimmings)
+            sleeves = dict(zip(self.with_sleeve, sewn, strict=True))
         # A hem that was asked for stays where it was asked.
         free = (
             not (exact or self.pattern.kind.has_pockets or min(self.hems.values()) > SEAT)

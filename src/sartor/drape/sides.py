@@ -1,13 +1,15 @@
 """The cloth round the sides of a front, which its photo does not show. Stretched to reach there, a print would bend."""
 
+import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
-from sartor.arrays import Array, blur, folded, mix, shrink, smoothstep, strongest, weighted
+from sartor.arrays import Array, blur, folded, mix, remap, shrink, smoothstep, strongest, weighted
 from sartor.drape.cutout import SHEET
 from sartor.drape.fabric import SAME_CLOTH
 from sartor.drape.pattern import Pattern
 from sartor.skeleton import SIDE_SIGN, SIDES
+from sartor.view import View
 
 # In torso lengths.
 LIT_EDGE = 0.022  # of the sides, which the backdrop lights
@@ -37,31 +39,41 @@ def run_on(pattern: Pattern, x: Array, low: Array | float, high: Array) -> Array
 
 
 def round_the_sides(pattern: Pattern, wanted: Array, density: float) -> tuple[Array, Array]:
-    """For the points that are `wanted` of the pattern, those that serve, and their colours.
-
-    Beside a slogan, which must not be repeated, the ground runs on.
-    """
-    x, y = np.moveaxis(wanted, -1, 0)
-    left, right = (
-        pattern.edge(side, y) - SIDE_SIGN[side] * LIT_EDGE / (1 + pattern.fabric.has_placed_print) for side in SIDES
-    )
+    """For the points that are `wanted` of the pattern, those that serve, and their colours."""
+    x, y = cv2.split(wanted)
+    rows, inset = SHEET.pixels(wanted), LIT_EDGE / (1 + pattern.fabric.has_placed_print)
+    left, right = (_by_row(pattern.edge(side, SHEET.y) - SIDE_SIGN[side] * inset, rows) for side in SIDES)
     beyond, below = np.maximum(right - x, x - left), y - pattern.armpit_level
-    source = np.dstack([np.where((beyond > 0) & (below > 0), run_on(pattern, x, right, left), x), y]).astype(np.float32)
+    source, outside = wanted.copy(), (beyond > 0) & (below > 0)
+    source[outside, 0] = run_on(pattern, x[outside], right[outside], left[outside])
     colour = pattern.colour_at(source, density)
-    if not pattern.fabric.has_plain_sides:
-        return source, colour
+    if pattern.fabric.has_plain_sides:
+        grounds, by_sides = _side_colours(pattern), (beyond > -FADES_IN) & (below > -FADES_IN)
+        for side in (x < 0, x >= 0):
+            box = View.of_mask(by_sides & side).box
+            ground = _by_row(grounds, rows[box])
+            colour[box] = _grounded(pattern, colour[box], source[box], ground, (beyond[box], below[box]), density)
+    return source, colour
+
+
+def _by_row(values: Array, pixels: Array) -> Array:
+    """`values` has one for each of SHEET's rows."""
+    return remap(values[:, None].astype(np.float32), pixels)
+
+
+def _grounded(
+    pattern: Pattern, colour: Array, source: Array, ground: Array, past: tuple[Array, Array], density: float
+) -> Array:
+    """Beside a slogan, which must not repeat, the `ground` runs on. `past` is from its side and its armpit."""
     on_cloth = shrink(pattern.chance_at(source, "background") < 0.5, 4 * GRAIN * density)
     printed = on_cloth & (strongest(np.abs(colour - pattern.fabric.colour.astype(np.float32))) > RIM_LIGHT)
     unprinted = blur(printed, 3 * GRAIN * density) < 0.02
     grain = weighted(colour - blur(colour, 2 * GRAIN * density), unprinted & on_cloth)
     # Anything stronger than the weave is a crease, which would show beside its mirror image.
-    weave = min(WEAVE * float(np.median(np.abs(grain[::3, ::3][on_cloth[::3, ::3]]))), COARSEST)
-    grain = grain.clip(-weave, weave)
-    ground = _side_colours(pattern)[SHEET.pixels(wanted)[..., 1].astype(int).clip(0, SHEET.shape[0] - 1)] + grain
-    share = smoothstep(np.where(unprinted, -0.8 * FADES_IN, -GRAIN), 0, beyond) * smoothstep(
-        np.where(unprinted, -FADES_IN, -GRAIN), 0, below
-    )
-    return source, mix(colour, ground.astype(np.float32), share.astype(np.float32))
+    weave = min(WEAVE * float(np.median(np.abs(grain[::5, ::5]))), COARSEST)
+    fades = np.where(unprinted, np.float32(FADES_IN), np.float32(GRAIN))
+    share = smoothstep(-0.8 * fades, 0, past[0]) * smoothstep(-fades, 0, past[1])
+    return mix(colour, ground + grain.clip(-weave, weave), share)
 
 
 def _side_colours(pattern: Pattern) -> Array:

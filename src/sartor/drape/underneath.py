@@ -6,7 +6,6 @@ from sartor.arrays import (
     Array,
     blur,
     bridged,
-    continued,
     distance_to,
     grow,
     large_pieces,
@@ -22,6 +21,7 @@ from sartor.drape.light import Light
 from sartor.drape.patches import ACROSS, DOWN, patched
 from sartor.drape.shoes import hidden_shoes, shod
 from sartor.kinds import SEAT
+from sartor.mirroring import continued
 
 # In torso lengths.
 SHOE_TOP = 0.045  # below the ankle
