@@ -5,7 +5,7 @@ import numpy as np
 
 from sartor.arrays import Array, local_mean, nearest_in, pixel_grid, remap, resize, spread, weighted
 
-FINEST_GRAIN = 12  # pixels that the grain keeps when the picture is reduced
+FINEST_GRAIN = 6  # pixels that the grain keeps when the picture is reduced
 
 
 def _mirrored_into(known: Array) -> Array:
