@@ -7,7 +7,7 @@ import pytest
 from sartor.drape.cutting import front_panel
 from sartor.drape.ironing import evenly_lit
 from sartor.drape.lace import has_lace, over_skin, with_keyholes
-from sartor.drape.mending import even_hem, even_neckline, whole_binding
+from sartor.drape.mending import even_hem, even_neckline, scooped, whole_binding
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import Pattern
 from sartor.drape.tubes import NECK_BASE, ridge_level, seam, sleeve_tube, torso_tube
@@ -209,3 +209,13 @@ def test_a_keyhole_shows_skin_and_a_white_print_does_not(body):
         return (front.colour[..., 0] - front.colour[..., 2]).max() > 0.3
 
     assert shows_skin(0.02) and not shows_skin(0.15)
+
+
+def test_a_sleeveless_armhole_curves_down_to_the_side_without_a_step(body):
+    tube, _ = torso_tube(body, 1.2, 0.7, (np.array([0, 1]), np.array([0.6, 0.6])), False)
+    x, y = np.moveaxis(PANEL.points, -1, 0)
+    cloth = scooped((np.abs(x) < 0.25) | (y > 0.15), PANEL, tube, 0.15)
+    outside = (PANEL.x > 0.26) & (PANEL.x < tube.edge(0.2))
+    edge = PANEL.y[cloth[:, outside].argmax(0)]
+    assert (np.diff(edge) >= 0).all() and edge[-1] > 0.22
+    assert cloth[:, np.abs(PANEL.x) < 0.24].all()

@@ -7,12 +7,13 @@ import pytest
 from PIL import Image, ImageFilter
 
 from sartor import Fit, SartorError
-from sartor.arrays import pick
+from sartor.arrays import pick, shrink
 from sartor.perception.settling import near_joints
 from sartor.sample import FOLDER
-from sartor.skeleton import Skeleton
+from sartor.skeleton import SIDES, Skeleton
 
 PEOPLE = Path(__file__).parents[3] / "shared/data/studio/test/image"
+STREET = PEOPLE.parents[2] / "street"
 pytestmark = pytest.mark.skipif(not PEOPLE.is_dir(), reason="needs VITON-HD's photos")
 
 
@@ -161,3 +162,61 @@ def test_a_soft_photo_gets_softer_cloth(tailor):
 def test_a_long_sleeve_runs_out_of_the_picture_with_its_arm(tailor):
     seen = tailor.measure(worn(tailor, "01474", "00306").image)
     assert seen.regions["skin"][-60:].mean() < 0.005
+
+
+@pytest.mark.parametrize(("name", "side"), [("00151", "left"), ("04564", "right")])
+def test_a_hand_on_the_hip_keeps_its_pixels_under_a_long_top(tailor, name, side):
+    before = tailor.measure(PEOPLE / f"{name}_00.jpg")
+    joints = Skeleton({name: np.array(point) for name, point in before.keypoints.items()})
+    wrist = near_joints(joints, (f"{side}_wrist",), 0.2, before.regions["skin"].shape)
+    hand = shrink(before.regions["skin"], 4) & wrist & (np.indices(wrist.shape)[0] > joints[f"{side}_wrist"][1])
+    photo, result = Image.open(PEOPLE / f"{name}_00.jpg"), worn(tailor, name, "00396").image
+    assert (np.abs(np.asarray(result).astype(int) - photo).max(-1)[hand] < 12).mean() > 0.85
+
+
+def test_a_hand_behind_the_hip_lifts_no_hem(tailor):
+    report = worn(tailor, "02311", "00449").report
+    assert report["hem_right"].achieved == pytest.approx(report["hem_left"].achieved, abs=0.1)
+
+
+def test_a_pocket_lifts_no_hem_off_the_waistband(tailor):
+    seen = tailor.measure(worn(tailor, "09266", "01943").image)
+    joints = Skeleton({name: np.array(point) for name, point in seen.keypoints.items()})
+    assert not pick(seen.regions["skin"], joints.at(0.12, np.linspace(0.6, 0.85, 30))).any()
+
+
+def test_both_pockets_lift_the_hem_when_one_is_at_the_side(tailor):
+    _, seen, joints = dressed(tailor, "03032")
+    assert not pick(seen.regions["top"], joints.at(np.linspace(-0.3, 0.3, 60), 1.0)).any()
+
+
+def test_a_far_arm_leaves_no_gap_where_it_passes_behind_the_bust(tailor):
+    pixels = np.asarray(worn(tailor, "00013", "03498").image).astype(int)
+    outline = (pixels[365:520].min(-1) < 190).argmax(1)
+    assert np.abs(outline[10:] - outline[:-10]).max() < 9
+
+
+def test_long_sleeves_leave_bare_shoulders_whole(tailor):
+    before, after = tailor.measure(PEOPLE / "01293_00.jpg"), tailor.measure(worn(tailor, "01293", "02744").image)
+    tops = np.array([before.keypoints[f"{side}_shoulder"] for side in SIDES]) - [0, 12]
+    assert pick(after.regions["skin"] | after.regions["hair"], tops).all()
+
+
+def test_a_lace_yoke_is_no_deep_neckline(tailor):
+    assert worn(tailor, "11028", "00064").report["neck_depth"].own < 0
+
+
+@pytest.mark.parametrize(
+    ("photo", "cause"), [("val/0309", "follow an arm"), ("val/0517", "follow an arm"), ("train/0783", "edge on")]
+)
+def test_a_body_that_cannot_be_fitted_is_refused(tailor, photo, cause):
+    with pytest.raises(SartorError, match=f"{photo}.jpg") as refusal:
+        tailor.try_on(STREET / f"{photo}.jpg", FOLDER / "tee.jpg")
+    assert cause in str(refusal.value)
+
+
+def test_an_arm_with_its_hand_behind_the_head_stays_raised(tailor):
+    photo = STREET / "train/0949.jpg"
+    elbow = np.array(tailor.measure(photo).keypoints["left_elbow"])
+    after = tailor.measure(tailor.try_on(photo, FOLDER / "tee.jpg").image)
+    assert pick(after.regions["skin"] | after.regions["top"], elbow)

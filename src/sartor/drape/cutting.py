@@ -1,10 +1,10 @@
-"""Cut the product photo into panels that fit the tubes."""
+"""Cut the front out of the product photo, and warp it to fit its tube."""
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.interpolate import RBFInterpolator
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from scipy.ndimage import maximum_filter1d
 
 from sartor.arrays import (
     Array,
@@ -15,12 +15,11 @@ from sartor.arrays import (
     large_pieces,
     remap,
     shrink,
-    smoothstep,
 )
 from sartor.drape.armpits import uncreased, unshadowed
 from sartor.drape.collars import THROAT, collar_pairs, round_the_neck, whole_collar
 from sartor.drape.cutout import INSET, SHEET
-from sartor.drape.ironing import evenly_lit, lit_as_front, lit_as_middle, out_of_shade
+from sartor.drape.ironing import evenly_lit, lit_as_middle
 from sartor.drape.mending import (
     dyed_straps,
     even_armholes,
@@ -34,9 +33,8 @@ from sartor.drape.mending import (
 )
 from sartor.drape.panel import Panel, Sheet
 from sartor.drape.pattern import RIDGE_SLACK, Pattern, opened_neck
-from sartor.drape.sides import LIT_EDGE, STRIPE_WIDENING, most_widening, round_the_sides, run_on
-from sartor.drape.sleeve_outline import SleeveOutline
-from sartor.drape.tubes import NECK_BASE, NECK_TOP, SLEEVE_HALF_WIDTH, Tube, ridge_level
+from sartor.drape.sides import LIT_EDGE, most_widening, round_the_sides
+from sartor.drape.tubes import NECK_BASE, NECK_TOP, Tube, ridge_level
 from sartor.skeleton import SIDE_SIGN, SIDES
 
 # In torso lengths.
@@ -44,11 +42,6 @@ FRINGE = 0.007  # of a cut-out, which the backdrop has tinted
 NECK_CURVE = 0.018  # from the side of the neck to where the shoulder starts
 RIDGE_INSET = 0.012  # more at a shoulder's tip, whose top a turned wearer shows
 SEAM_DOUBT = 0.02  # how far the head may misplace a seam
-STEADY = (0.05, 0.1, 0.2)  # over which a sleeve's outer edge, its fold and its width are evened
-NARROWEST_SLEEVE = ((0.3, 1.0), (0.24, 0.15))  # distances along it, and the width that a worn one shows there
-SLEEVE_TOP = -0.14
-CAP_LENGTH, EVEN_CUFF, MOST_CAP_RISE, CAP_SAY = 0.36, 0.035, 0.07, 1.5  # and the share of a slant that is kept
-SLEEVE_SHOWS = 0.87  # of its width; the rest is too near the trunk to be sure of
 RIDGE_SHARES = np.linspace(0, 1, 6)
 
 
@@ -102,7 +95,9 @@ def front_panel(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     colour = uncreased(pattern, source, unshadowed(pattern, source, colour, density), clean, density)
     colour, clean = dyed_straps(colour, straps, straps & (chance > 0.5), pattern.fabric, density), clean | straps
     colour, clean = whole_collar(colour, clean, source, sheet, tube, pattern)
-    colour = lit_as_middle(colour, clean, sheet) if pattern.garment.is_pressed else colour
+    colour = (
+        lit_as_middle(colour, clean, sheet, pattern.fabric.has_plain_sides) if pattern.garment.is_pressed else colour
+    )
     front = evenly_lit(Panel.cut(sheet, colour, cover, clean), pattern.fabric.colour, pattern.garment)
     return whole_binding(front) if slack else front
 
@@ -156,50 +151,3 @@ def _front_warp(pattern: Pattern, tube: Tube, size: float, tall: float, seam: fl
     ]
     ours, theirs = np.array(pairs).transpose(1, 0, 2)
     return RBFInterpolator(ours, theirs, smoothing=1e-4), drop
-
-
-def sleeve_sheet(length: float, density: float) -> Sheet:
-    return Sheet.covering((-SLEEVE_HALF_WIDTH, SLEEVE_TOP), (SLEEVE_HALF_WIDTH, length + 0.03), density)
-
-
-def sleeve_panel(pattern: Pattern, outline: SleeveOutline, size: float, density: float) -> Panel:
-    """The sleeve straightened, with an even cuff."""
-    length = size * outline.length
-    sheet = sleeve_sheet(length, density)
-    inward = np.clip(0.5 - sheet.x / (2 * SLEEVE_HALF_WIDTH), 0, 1)
-    y = sheet.y[:, None] / size
-    cuff = np.interp(inward, np.linspace(0, 1, len(outline.end)), outline.end) - INSET / 2
-    # A cap sleeve is cut away toward the shoulder.
-    rise = (CAP_SAY * (outline.end[-1] - outline.end[0] - EVEN_CUFF)).clip(0, MOST_CAP_RISE) * (
-        outline.length < CAP_LENGTH
-    )
-    end = outline.length - rise * (1 - inward) * pattern.garment.is_pressed
-    along = y + (cuff - end) * smoothstep(min(outline.length - 0.3, 0), end, y)
-    # The print follows the sleeve's general line, not its wrinkles, and is not stretched where the sleeve hung edge on.
-    widening = STRIPE_WIDENING if pattern.fabric.has_plain_sides else most_widening(pattern)
-    shows, least = SLEEVE_SHOWS * outline.width, np.interp(outline.along, *NARROWEST_SLEEVE) / widening
-    outer, shows, width = (
-        np.interp(along, outline.along, gaussian_filter1d(edge, steady * SHEET.density))
-        for edge, steady in zip(
-            (outline.outer, shows - 2 * INSET, np.maximum(shows, least) - 2 * INSET), STEADY, strict=True
-        )
-    )
-    # What is still lacking lies under the arm.
-    source = (
-        outline.start + np.stack([outer - INSET - run_on(pattern, inward * width, 0, shows), along], -1) @ outline.axes
-    )
-
-    colour = unshadowed(pattern, source, pattern.colour_at(source, density), density)
-    chance, front = (pattern.chance_at(source, region) for region in (outline.region, "front"))
-    # Where the cap reaches past its seam it takes the front's cloth, unless that is another cloth.
-    chance += front * (y < 0.25) if pattern.fabric.is_one_cloth else -chance * grow(front > 0.5, SEAM_DOUBT * density)
-    cover = smoothstep(0.01, -0.01, size * (y - end))
-    clean = clean_part(chance > 0.5, chance, density)
-    colour = (
-        out_of_shade(colour, clean, sheet, pattern.fabric.colour)
-        if pattern.garment.is_pressed
-        else lit_as_front(colour, clean, pattern.fabric.colour)
-    )
-    colour = uncreased(pattern, source, colour, clean, density)
-    sleeve = Panel.cut(sheet, colour, cover, clean)
-    return evenly_lit(sleeve, pattern.fabric.colour, pattern.garment)

@@ -91,10 +91,10 @@ def out_of_shade(colour: Array, clean: Array, sheet: Sheet, usual: Array) -> Arr
     return np.minimum(lifted, np.maximum(colour, brightest))
 
 
-def lit_as_middle(colour: Array, clean: Array, sheet: Sheet) -> Array:
+def lit_as_middle(colour: Array, clean: Array, sheet: Sheet, is_plain: bool) -> Array:
     """A mannequin's chest faces the light and its sides turn from it, and the wearer's will do so again.
 
-    Each row is set against its own middle, so that bands and all but faint fades down the garment stay.
+    Each row is set against its own middle, so that bands stay. Only plain cloth loses a faint fade down its length.
     """
     cells = tuple(max(round(side / sheet.density / SIDE_CELL), 1) for side in sheet.shape)
     logs, weights = np.log(resize(colour, cells).clip(0) + FLOOR), resize(clean.astype(np.float32), cells) > 0.9
@@ -110,7 +110,7 @@ def lit_as_middle(colour: Array, clean: Array, sheet: Sheet) -> Array:
     lack = (
         local_mean((rows[:, None] - logs).clip(0), ground, 1.5) * SIDES_LIFTED * blur(ground | ~weights, 0.7)[..., None]
     )
-    lit = gaussian_filter1d((rows - usual).clip(*TOP_LIGHT), TOP_LIGHT_FADES / SIDE_CELL, 0)
+    lit = is_plain * gaussian_filter1d((rows - usual).clip(*TOP_LIGHT), TOP_LIGHT_FADES / SIDE_CELL, 0)
     is_trim = (logs - usual).mean(-1) > 2 * TOP_LIGHT[1]
     lack -= lit[:, None] * blur((ground & ~is_trim) | ~weights, 0.7)[..., None]
     return (colour + FLOOR) * resize(np.exp(lack).astype(np.float32), sheet.shape) - FLOOR

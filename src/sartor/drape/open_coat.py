@@ -36,6 +36,9 @@ def with_coat_parted(person: Person) -> Person:
     opening = cloth & middle & (down > CHEST[0]) & (down < HIPS[1])
     dress = coloured_like(person.picture, cloth, opening, sleeves, DRESS_COLOUR)
     dress = connected_to(cloth & (local_mean(dress, cloth, GRAIN * torso) > 0.5), middle & hips)
+    # A hem of a third colour is the dress's too.
+    coat = local_mean(coloured_like(person.picture, cloth, sleeves, dress, DRESS_COLOUR), cloth, GRAIN * torso)
+    dress = connected_to(dress | (cloth & (dress.cumsum(0) > 0) & (coat < 0.5) & (down > HIPS[0])), dress)
     dress = cloth & (dress.cumsum(1) > 0) & (dress[:, ::-1].cumsum(1)[:, ::-1] > 0)  # with its darker stripes
     filled = min((dress & part).sum() / (part & middle).sum() for part in (chest, hips))
     flanked = min((cloth & ~dress & hips & (sign * across > 0)).sum() for sign in (-1, 1)) / (cloth & hips).sum()

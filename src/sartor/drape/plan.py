@@ -26,7 +26,7 @@ INTO_BAND = 0.025  # by which tucked cloth hangs over the top of the waistband
 RIDES_UP = 0.3  # the longest hem that a hand in a pocket lifts
 PAST_ANKLE = 0.07  # of a full-length hem
 USUAL_ANKLE = 1.85  # below the hip, where it is out of the picture
-LEAST_JUDGED = 0.8  # of the legs, so that a jacket is not shortened for the shortest shorts
+LEAST_JUDGED = 0.6  # of the legs, so that a jacket is not shortened for the shortest shorts
 MOSTLY_HIDDEN = 0.62  # of a new bottom: an old top that covers more is worn as a dress, and is shortened like one
 
 

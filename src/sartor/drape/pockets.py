@@ -19,6 +19,7 @@ from sartor.skeleton import SIDES, other_side
 # In torso lengths.
 WHOLE_HAND = 0.21  # from the wrist: a hand that shows less than this, and ends at the trousers, is in a pocket
 CLEARANCE = 0.07  # between the raised hem and the pocket's mouth
+OVER_WAISTBAND = 0.04
 MOST_LIFT, MOST_SLANT = 0.6, 0.28  # more than the second lifts the far side too
 GATHERED = 0.42  # of cloth above the wrist takes up the lift
 PAST_MIDDLE = 0.75  # how far over the lift reaches, for each unit of it
@@ -76,6 +77,10 @@ def caught(cloth: Cloth, hem: float, form: Form) -> Cloth:
     skeleton, source, (x, y) = form.skeleton, pixel_grid(cloth.places.shape), np.moveaxis(cloth.places, -1, 0)
     for mouth in form.pockets:
         across, level = cloth.place_at(mouth)
+        # It stays over the waistband, or it would bare a strip of the belly.
+        column = int(np.clip((mouth[0] + skeleton.between("hip")[0]) / 2, 0, form.lower_body.shape[1] - 1))
+        waistband = np.array([column, form.lower_body[:, column].argmax()])
+        level = max(level, cloth.place_at(waistband)[1] + CLEARANCE + OVER_WAISTBAND)
         lift, sign = hem - level + CLEARANCE, np.sign(across)
         beside = cloth.points[np.abs(cloth.points[..., 1] - mouth[1]) < 0.03 * skeleton.torso, 0]
         on_front = beside.size and (sign * (beside - mouth[0])).max() > AT_THE_SIDE * skeleton.torso

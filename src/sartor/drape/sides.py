@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
-from sartor.arrays import Array, blur, folded, mix, remap, shrink, smoothstep, strongest, weighted
+from sartor.arrays import Array, blur, extended, folded, mix, remap, shrink, smoothstep, strongest, weighted
 from sartor.drape.cutout import SHEET
 from sartor.drape.fabric import SAME_CLOTH
 from sartor.drape.pattern import Pattern
@@ -13,7 +13,8 @@ from sartor.view import View
 
 # In torso lengths.
 LIT_EDGE = 0.022  # of the sides, which the backdrop lights
-STRIP, LOWEST_BAND = 0.03, 0.05  # the width that gives a side's colour, and the least height of a band there
+STRIP, LOWEST_BAND = 0.03, 0.015  # the width that gives a side's colour, and the least height of a band there
+ABOVE_HEM = 0.1
 GRAIN, FADES_IN = 0.003, 0.07  # and how far the ground does
 RIM_LIGHT = 0.42  # on a scale of 0 to 1: the most that a side is lit by, where more is a print
 COARSEST = 0.05  # the same, of a weave's contrast
@@ -78,13 +79,15 @@ def _grounded(
 
 def _side_colours(pattern: Pattern) -> Array:
     """For each row. A colour that reaches both sides is a band, and the rest is the ground."""
-    hem = 1 + min(map(pattern.hem, SIDES)) - 2 * LOWEST_BAND
+    hem = 1 + min(map(pattern.hem, SIDES)) - ABOVE_HEM
     y, inward = np.clip(SHEET.y, pattern.armpit_level, hem)[:, None], np.linspace(LIT_EDGE / 2, STRIP, 5)
     strips = np.array([pattern.edge(side, y) - SIDE_SIGN[side] * inward for side in SIDES])
     colours = np.median(pattern.pixels_at(np.stack(np.broadcast_arrays(strips, y), -1)), 2)
     left, right = median_filter(colours, (1, int(2 * LOWEST_BAND * SHEET.density), 1), mode="nearest")
-    is_band = (strongest(np.abs(left - right)) < SAME_CLOTH) & pattern.fabric.is_printed((left + right) / 2)
-    return np.where(is_band[:, None], (left + right) / 2, _ground(pattern, y))
+    agree, both = strongest(np.abs(left - right)) < SAME_CLOTH, (left + right) / 2
+    colours = np.where(pattern.fabric.is_printed(both)[:, None], both, _ground(pattern, y)).astype(np.float32)
+    # A band lies a little higher on one side than on the other.
+    return extended(colours[:, None], agree[:, None])[:, 0] if agree.any() else _ground(pattern, y)
 
 
 def _ground(pattern: Pattern, y: Array) -> Array:

@@ -5,10 +5,10 @@ from scipy.spatial import KDTree
 
 from sartor.arrays import Array, blur, resize, smoothstep, tiled
 from sartor.body.posed import Body
-from sartor.drape.cutting import sleeve_panel, sleeve_sheet
 from sartor.drape.length import with_length
 from sartor.drape.panel import Panel
 from sartor.drape.pattern import Pattern
+from sartor.drape.sleeve_cutting import sleeve_panel, sleeve_sheet
 from sartor.drape.sleeve_outline import SleeveOutline
 from sartor.drape.tubes import UPPER_ARM, Tube, sleeve_tube
 from sartor.skeleton import Skeleton
