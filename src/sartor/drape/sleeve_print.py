@@ -33,11 +33,11 @@ def _with_cap_as_seen(sleeve: Cloth, places: Array) -> Array:
     down, shows = unit(axis[:2]), max(float(np.linalg.norm(axis[:2])), SEEN_FROM_THE_SIDE[0])
     along, outward = np.moveaxis((points - middles[-1])[..., :2] @ np.array([down, [down[1], -down[0]]]).T, -1, 0)
     front = sleeve.unfolded[len(points) - 1, :, 2] < 0
-    outward = outward * np.sign(np.cov(outward[-1, front], places[len(points) - 1, front, 0])[0, 1])
+    outward = outward * np.copysign(1, outward[-1, front] @ places[len(points) - 1, front, 0])
 
     edge = np.arange(len(points)), outward.argmax(1)
     outer = np.interp(along, np.maximum.accumulate(along[edge]), gaussian_filter1d(outward[edge], OUTLINE_EVENED))
-    x = SLEEVE_HALF_WIDTH * (1 - 2 * (outer - outward) / np.ptp(outward[-1]))
+    x = SLEEVE_HALF_WIDTH * (1 - 2 * (outer - outward) / max(np.ptp(outward[-1]), SLEEVE_HALF_WIDTH))
     y = along / shows + sleeve.places[len(points) - 1, :, 1].min()
     seen = np.dstack([folded(x, -SLEEVE_HALF_WIDTH, SLEEVE_HALF_WIDTH), y])
 
