@@ -31,7 +31,7 @@ SEEN_FROM_THE_SIDE = (0.2, 0.5)  # the share of an arm's length that shows
 TAUT = (-0.03, 0.28, 0.46)  # torso lengths along the arm: where a sleeve starts to be, eases off and ends
 CUFF_SLANT, MOST_SLANT = 2.5, 0.22  # radians: for a unit of that lean, and at the most
 ARMPIT_EASED = (4, 1.5)  # rows and columns
-MOST_BRIDGED, DEEPEST_WAIST = 0.025, 0.08  # torso lengths
+MOST_BRIDGED, DEEPEST_WAIST = 0.025, 0.065  # torso lengths
 MOST_OVER_TROUSERS = 0.16  # torso lengths
 
 
@@ -64,7 +64,7 @@ def _outside(points: Array, tube: Tube, obstacle: Array, scale: float) -> Array:
     ends = [points[rows, points[..., 0].argmin(1), :2], points[rows, points[..., 0].argmax(1), :2]]
     middle, steps = (ends[0] + ends[1]) / 2, np.arange(-0.03, MOST_OVER_TROUSERS, 0.004)
     sides, points = (tube.levels > WAIST[0]) & (tube.levels < WAIST[1]), points.copy()
-    waist = DEEPEST_WAIST * np.tanh(tube.waist * np.interp(tube.cling, [0, 1], WAIST_KEPT) / DEEPEST_WAIST)
+    waist = np.minimum(tube.waist * np.interp(tube.cling, [0, 1], WAIST_KEPT), DEEPEST_WAIST)
     for end in ends:
         outward = unit(gaussian_filter1d(end - middle, 6, axis=0))
         blocked = pick(obstacle, end[:, None] + scale * steps[:, None] * outward[:, None])
