@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from sartor.drape.hanging import hang_sleeve
-from sartor.drape.sleeve_print import ARMPIT_ROW, facing_places
-from sartor.drape.tubes import UNDERLAP_ROWS, sleeve_tube
+from sartor.drape.sleeve_print import facing_places
+from sartor.drape.tubes import ARMPIT_ROW, UNDERLAP_ROWS, sleeve_tube
 from sartor.figures.poses import random_body
 from sartor.skeleton import SIDES
 

@@ -20,7 +20,7 @@ SLIVER = 0.009  # half the width of a strip of skin too thin to be meant
 PEEPS = 0.02  # the same, of cloth
 ARMHOLE_GAP, COLLAR_GAP = 0.025, 0.035
 SIDES_FROM, BELOW_ARMHOLE = 0.12, 0.33  # across, and a level
-NECK_SIDES, NECK_BASE = 0.24, -0.11  # the same
+NECK_SIDES, BELOW_COLLAR = 0.24, -0.11  # the same
 UNDER_HEM = 0.12  # a leg is kept this far up inside new clothes
 SPECK = 0.002  # square
 GUSSET, GUSSET_SHADE = 0.006, 0.7  # square torso lengths at the most, and its brightness
@@ -91,21 +91,21 @@ def layered(stage: Stage, layout: Layout, cuffs: dict[str, float], hems: dict[st
 
 def _past_arms(wearer: Changing, layout: Layout, arms: Arms) -> Array:
     """A thin strip of the side, or a corner of an armhole, that peeps out beyond an arm."""
-    shown = layout.covered & (arms.in_front < 0.5)
-    strips = shown & ~connected_to(shown, shrink(shown, PEEPS * wearer.torso))
-    strips = connected_to(
-        strips & (layout.piece == TORSO_PIECE) & (wearer.down > BELOW_ARMHOLE), grow(arms.in_front > 0.5, 1)
-    )
-    islands = shown & ~large_pieces(shown, 2 * SPECK * wearer.torso**2) & (layout.piece == TORSO_PIECE)
-    return grow(strips & ~wearer.trunk.covered, 2) | grow(
-        connected_to(islands, grow(arms.in_front > 0.5, 1)), PEEPS * wearer.torso
-    )
+    shown, by_arms = layout.covered & (arms.in_front < 0.5), grow(arms.in_front > 0.5, 1)
+    on_trunk, reach = shown & (layout.piece == TORSO_PIECE), PEEPS * wearer.torso
+    strips = on_trunk & ~connected_to(shown, shrink(shown, reach)) & (wearer.down > BELOW_ARMHOLE)
+    islands = on_trunk & ~large_pieces(shown, 2 * SPECK * wearer.torso**2)
+    return grow(connected_to(strips, by_arms) & ~wearer.trunk.covered, 2) | grow(connected_to(islands, by_arms), reach)
 
 
 def _horns(wearer: Changing, layout: Layout) -> Array:
     """Where the far end of a neckline, which is seen edge on, would stand off the neck as a hairline."""
-    by_neck = (np.abs(wearer.across) < NECK_SIDES) & (wearer.down < NECK_BASE) & wearer.change.top
-    return by_neck & ~grow(shrink(layout.covered, 1.5), 4) & ~grow(wearer.trunk.covered, 1)
+    return _by_neck(wearer) & ~grow(shrink(layout.covered, 1.5), 4) & ~grow(wearer.trunk.covered, 1)
+
+
+def _by_neck(wearer: Changing) -> Array:
+    """Where a new top's collar may be."""
+    return (np.abs(wearer.across) < NECK_SIDES) & (wearer.down < BELOW_COLLAR) & wearer.change.top
 
 
 def _pressed_away(stage: Stage, layout: Layout) -> Array:
@@ -162,10 +162,7 @@ def _back_of_collar(wearer: Changing, layout: Layout, slivers: Array) -> Array:
     across = np.ones((1, int(COLLAR_GAP * wearer.torso) | 1), np.uint8)
     cloth = layout.covered & grow(shrink(layout.covered, 1.5), 3)
     spanned, own = (cv2.morphologyEx(each.view(np.uint8), cv2.MORPH_CLOSE, across) > 0 for each in (neck | cloth, neck))
-    by_neck = (
-        (np.abs(wearer.across) < NECK_SIDES) & (wearer.down < NECK_BASE) & grow(cloth, COLLAR_GAP * wearer.torso / 2)
-    )
-    gaps = spanned & ~own & ~layout.covered & by_neck & wearer.change.top
+    gaps = spanned & ~own & ~layout.covered & _by_neck(wearer) & grow(cloth, COLLAR_GAP * wearer.torso / 2)
     return grow(gaps, 1.5) & spanned & ~shrink(neck, 1)
 
 

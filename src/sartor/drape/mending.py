@@ -53,7 +53,7 @@ def whole_straps(cloth: Array, sheet: Sheet, tube: Tube) -> tuple[Array, Array]:
         strap = (np.abs(sheet.x - line) < half) & (y < sheet.y[wide[0]] + STRAP_REACH / 2) & (y > NECK_BASE)
         by_foot = side & (y < sheet.y[wide[0]] + STRAP_REACH)
         front = np.where(by_foot, blur(body & ~above, STRAP_FOOT * sheet.density) > 0.5, cloth)
-        cloth, straps = front & (cloth | by_foot) | strap, straps | (strap & ~shrink(front, width / 3))
+        cloth, straps = front | strap, straps | (strap & ~shrink(front, width / 3))
     return cloth, straps
 
 

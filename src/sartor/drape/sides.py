@@ -84,10 +84,10 @@ def _side_colours(pattern: Pattern) -> Array:
     strips = np.array([pattern.edge(side, y) - SIDE_SIGN[side] * inward for side in SIDES])
     colours = np.median(pattern.pixels_at(np.stack(np.broadcast_arrays(strips, y), -1)), 2)
     left, right = median_filter(colours, (1, int(2 * LOWEST_BAND * SHEET.density), 1), mode="nearest")
-    agree, both = strongest(np.abs(left - right)) < SAME_CLOTH, (left + right) / 2
-    colours = np.where(pattern.fabric.is_printed(both)[:, None], both, _ground(pattern, y)).astype(np.float32)
+    agree, both, ground = strongest(np.abs(left - right)) < SAME_CLOTH, (left + right) / 2, _ground(pattern, y)
+    colours = np.where(pattern.fabric.is_printed(both)[:, None], both, ground).astype(np.float32)
     # A band lies a little higher on one side than on the other.
-    return extended(colours[:, None], agree[:, None])[:, 0] if agree.any() else _ground(pattern, y)
+    return extended(colours[:, None], agree[:, None])[:, 0] if agree.any() else ground
 
 
 def _ground(pattern: Pattern, y: Array) -> Array:

@@ -80,11 +80,12 @@ def _sleeve_cloth(
     Where the cap reaches past its seam it takes the front's cloth, unless that is another cloth, or has a slogan.
     """
     own, front = (pattern.chance_at(source, region) for region in (outline.region, "front"))
-    fabric, by_front = pattern.fabric, grow(front > 0.5, SEAM_DOUBT * density)
+    fabric = pattern.fabric
+    if fabric.is_one_cloth and not fabric.has_plain_sides:
+        return own + front * (on_cap <= 1)
+    by_front = grow(front > 0.5, SEAM_DOUBT * density)
     if not fabric.is_one_cloth:
         return own * ~by_front
-    if not fabric.has_plain_sides:
-        return own + front * (on_cap <= 1)
     # The front shows the seam already, but a stripe runs on over it.
     stripes = grow(fabric.is_printed(colour) & (own + front > 0.9) & (on_cap < BY_RIDGE), 2 * SEAM_DOUBT * density)
     return (own + front * (on_cap < BY_RIDGE)) * (stripes | ~(by_front & grow(own > 0.5, SEAM_DOUBT * density)))

@@ -5,10 +5,10 @@ from scipy.ndimage import gaussian_filter1d
 
 from sartor.arrays import Array, folded, mix, smoothstep, unit
 from sartor.drape.cloth import Cloth
-from sartor.drape.tubes import CAP_ROWS, SLEEVE_HALF_WIDTH, UNDERLAP_ROWS
+from sartor.drape.tubes import ARMPIT_ROW, CAP_ROWS, SLEEVE_HALF_WIDTH
 
 TURNS = 0.75  # of the way toward the camera
-ARMPIT_ROW, BLENDS_OVER = CAP_ROWS + UNDERLAP_ROWS, 8  # rows
+BLENDS_OVER = 8  # rows
 SEEN_FROM_THE_SIDE = (0.55, 0.8)  # the share of the upper arm's length that shows
 OUTLINE_EVENED = 3  # rows
 

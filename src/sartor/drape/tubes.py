@@ -45,6 +45,7 @@ CUFF_BOW = 0.008  # a cuff is seen a little from above, and so is curved
 
 TORSO_COLUMNS, SLEEVE_COLUMNS, CAP_ROWS = 128, 48, 18
 UNDERLAP_ROWS = 4  # a sleeve runs on under the torso's cloth, so that no crack opens at the seam
+ARMPIT_ROW = UNDERLAP_ROWS + CAP_ROWS
 # Distances along a worn sleeve, and its radius for each unit of its width in the product photo.
 SLEEVE_FULLNESS = ((0.3, 0.9), (0.59, 0.44))
 FLARE = ((0.2, 0.33, 0.45, 0.65), (1.0, 1.12, 1.12, 1.0))  # lengths of a sleeve, and what that radius is multiplied by
@@ -324,7 +325,7 @@ def seam_lead(places: Array) -> Array:
     across, along = np.moveaxis(places, -1, 0)
     end = min(0.36, along[-1].mean() - 0.08)  # a short sleeve's hem shows whole
     # The underside of the cap stays in the armpit, behind an arm that reaches across.
-    on_cap = smoothstep(UNDERLAP_ROWS + CAP_ROWS + 6, UNDERLAP_ROWS + CAP_ROWS - 10, np.arange(len(places)))[:, None]
+    on_cap = smoothstep(ARMPIT_ROW + 6, ARMPIT_ROW - 10, np.arange(len(places)))[:, None]
     inner = smoothstep(-0.2, -0.9, across / SLEEVE_HALF_WIDTH)
     lead = SEAM_LEAD * (1 - 3 * inner * smoothstep(end, end - 0.14, along) - 4 * inner**3 * on_cap)
     lead[:UNDERLAP_ROWS] = -3 * SEAM_LEAD
